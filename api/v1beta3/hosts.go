@@ -1,0 +1,87 @@
+package v1beta3
+
+// HostValidationConfig says which hostnames a tenant may use. The three grants
+// are allowed, allowedDomains and allowedRegex: a name passes if any one admits
+// it. With no grant at all, every name passes.
+type HostValidationConfig struct {
+	// allowed lists exact names. A wildcard is compared as written:
+	// "*.example.com" permits that wildcard host, and not "app.example.com".
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=10000
+	// +kubebuilder:validation:items:MaxLength=1024
+	Allowed []string `json:"allowed,omitempty"`
+
+	// allowedDomains lists domains. Each permits itself and everything under it
+	// at any depth, wildcards included.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=10000
+	// +kubebuilder:validation:items:MaxLength=1024
+	AllowedDomains []string `json:"allowedDomains,omitempty"`
+
+	// allowedRegex is an RE2 expression that must match the whole name, ignoring
+	// case. It never permits a wildcard host.
+	// +optional
+	// +kubebuilder:validation:MaxLength=4096
+	AllowedRegex string `json:"allowedRegex,omitempty"`
+
+	// denyWildcards denies every wildcard host and every catch-all, even if listed.
+	// +optional
+	DenyWildcards bool `json:"denyWildcards,omitempty"`
+
+	// allowCatchAll permits objects that take every host, such as an Ingress rule
+	// without one. It cannot be set together with denyWildcards.
+	// +optional
+	AllowCatchAll bool `json:"allowCatchAll,omitempty"`
+
+	// allowGeneratedHosts permits a Route the host that OpenShift generates for
+	// it: <name>-<namespace>.<route domain>.
+	// +optional
+	AllowGeneratedHosts bool `json:"allowGeneratedHosts,omitempty"`
+
+	// shared lists names that this tenant may use alongside other tenants that
+	// list them too. A wildcard shares the names under it. It grants nothing by itself.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=10000
+	// +kubebuilder:validation:items:MaxLength=1024
+	Shared []string `json:"shared,omitempty"`
+
+	// mode is Enforce, the default, or Warn. In Warn mode HostNotAllowed,
+	// WildcardDenied and HostRequired are warnings; the other reasons still deny.
+	// +optional
+	Mode Mode `json:"mode,omitempty"`
+}
+
+// Mode says whether a host outside the policy is denied or only warned about.
+//
+// +kubebuilder:validation:Enum=Enforce;Warn
+type Mode string
+
+// The modes of a host policy.
+const (
+	ModeEnforce Mode = "Enforce"
+	ModeWarn    Mode = "Warn"
+)
+
+// HostReason says why a tenant may not use a host.
+type HostReason string
+
+// The reasons that appear in denials, Events and status.
+const (
+	// HostNotAllowed means that no grant admits the name.
+	HostNotAllowed HostReason = "HostNotAllowed"
+	// WildcardDenied means that denyWildcards forbids a wildcard or catch-all.
+	WildcardDenied HostReason = "WildcardDenied"
+	// HostRequired means that the object would take every host.
+	HostRequired HostReason = "HostRequired"
+	// HostInvalid means that the name is malformed.
+	HostInvalid HostReason = "HostInvalid"
+	// HostClaimed means that the name belongs to somebody else.
+	HostClaimed HostReason = "HostClaimed"
+	// TenantNotFound means that the namespace's label names no Tenant.
+	TenantNotFound HostReason = "TenantNotFound"
+	// PolicyInvalid means that the Tenant's policy does not compile.
+	PolicyInvalid HostReason = "PolicyInvalid"
+)

@@ -1,0 +1,89 @@
+package v1beta3
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// The conditions of a Tenant.
+const (
+	// ConditionReady is True when the policy compiles and the namespaces and
+	// bindings are as the spec asks.
+	ConditionReady = "Ready"
+	// ConditionHostsCompliant is True when no stored object violates the policy.
+	ConditionHostsCompliant = "HostsCompliant"
+	// ConditionFieldsIgnored is present, and True, while the spec sets fields that
+	// hostfence does not act on.
+	ConditionFieldsIgnored = "FieldsIgnored"
+)
+
+// The reasons of a Tenant's conditions.
+const (
+	ReasonReconciled       = "Reconciled"
+	ReasonPolicyInvalid    = "PolicyInvalid"
+	ReasonSpecInvalid      = "SpecInvalid"
+	ReasonNamespaceRefused = "NamespaceRefused"
+	ReasonReconcileFailed  = "ReconcileFailed"
+	ReasonNoViolations     = "NoViolations"
+	ReasonViolationsFound  = "ViolationsFound"
+	ReasonNotImplemented   = "NotImplemented"
+)
+
+// TenantStatus is what hostfence last observed of a tenant.
+type TenantStatus struct {
+	// observedGeneration is the generation that this status describes.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
+	// conditions are Ready, HostsCompliant and, when it applies, FieldsIgnored.
+	// +optional
+	// +listType=map
+	// +listMapKey=type
+	// +kubebuilder:validation:MaxItems=16
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// deployedNamespaces are the namespaces that carry the tenant's label, sorted.
+	// +optional
+	// +listType=atomic
+	DeployedNamespaces []string `json:"deployedNamespaces,omitempty"`
+
+	// namespaceCount is the length of deployedNamespaces.
+	// +optional
+	NamespaceCount int32 `json:"namespaceCount"`
+
+	// hosts is the audit of the objects stored in the tenant's namespaces.
+	// +optional
+	Hosts HostsStatus `json:"hosts,omitzero"`
+}
+
+// HostsStatus is the audit of a tenant's stored objects.
+type HostsStatus struct {
+	// mode is the mode in force.
+	// +optional
+	Mode Mode `json:"mode,omitempty"`
+
+	// inUse counts the distinct names that the tenant's objects use.
+	// +optional
+	InUse int32 `json:"inUse"`
+
+	// violationCount counts what is stored now and would be denied now.
+	// +optional
+	ViolationCount int32 `json:"violationCount"`
+
+	// violations are the first 50, sorted.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=50
+	Violations []HostViolation `json:"violations,omitempty"`
+}
+
+// HostViolation is one host of one stored object that would be denied now.
+type HostViolation struct {
+	// kind of the object.
+	Kind string `json:"kind"`
+	// namespace of the object.
+	Namespace string `json:"namespace"`
+	// name of the object.
+	Name string `json:"name"`
+	// host is the name in question, or "*" for a catch-all.
+	Host string `json:"host"`
+	// reason says why it would be denied.
+	Reason HostReason `json:"reason"`
+}

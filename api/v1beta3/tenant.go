@@ -1,0 +1,64 @@
+package v1beta3
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// TenantLabel on a namespace names the Tenant that it belongs to.
+const TenantLabel = "stakater.com/tenant"
+
+// Tenant is one team's share of the cluster: its namespaces, who has access to
+// them and which hostnames they may use. The platform team writes it.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:scope=Cluster,categories=hostfence
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Namespaces",type=integer,JSONPath=`.status.namespaceCount`
+// +kubebuilder:printcolumn:name="Hosts",type=integer,JSONPath=`.status.hosts.inUse`
+// +kubebuilder:printcolumn:name="Violations",type=integer,JSONPath=`.status.hosts.violationCount`
+// +kubebuilder:printcolumn:name="Mode",type=string,JSONPath=`.status.hosts.mode`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type Tenant struct {
+	metav1.TypeMeta `json:",inline"`
+	// +optional
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// spec is what the tenant is given.
+	// +optional
+	Spec TenantSpec `json:"spec,omitzero"`
+
+	// status is what hostfence last observed.
+	// +optional
+	Status TenantStatus `json:"status,omitzero"`
+}
+
+// TenantSpec is what a tenant is given.
+type TenantSpec struct {
+	// desc is free text about the tenant.
+	// +optional
+	// +kubebuilder:validation:MaxLength=65536
+	Desc string `json:"desc,omitempty"`
+
+	// namespaces lists the namespaces to create and the metadata to set on them.
+	// +optional
+	Namespaces Namespaces `json:"namespaces,omitzero"`
+
+	// accessControl says who works in the tenant's namespaces.
+	// +optional
+	AccessControl AccessControl `json:"accessControl,omitzero"`
+
+	// hostValidationConfig says which hostnames the tenant's namespaces may use.
+	// Without it they may use any name that no other tenant holds.
+	// +optional
+	HostValidationConfig *HostValidationConfig `json:"hostValidationConfig,omitempty"`
+
+	UnenforcedSpec `json:",inline"`
+}
+
+// TenantList is a list of Tenants.
+//
+// +kubebuilder:object:root=true
+type TenantList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []Tenant `json:"items"`
+}
