@@ -1,0 +1,77 @@
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DEFAULT_GOAL := help
+
+REPLICAS ?= 1
+MANAGER_ARGS ?=
+PACKAGES ?= ./...
+TEST_FLAGS ?=
+
+.PHONY: help
+help: ## List the targets.
+	@awk -F ':.*## ' '/^##@/ { printf "\n%s\n", substr($$0, 5) } /^[a-z0-9-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+##@ Try it
+
+.PHONY: demo
+demo: build ## Show hostfence at work on a real API server, then clean up.
+	@go run ./hack/demo
+
+.PHONY: dev
+dev: build bin/dev ## Start a fresh local control plane in the background. Takes REPLICAS and MANAGER_ARGS.
+	@bin/dev -replicas $(REPLICAS) start $(MANAGER_ARGS)
+
+.PHONY: dev-stop
+dev-stop: ## Stop the local control plane.
+	@if [ -e .dev/launcher.pid ]; then [ -x bin/dev ] || $(MAKE) -s bin/dev; bin/dev stop; fi
+
+##@ Build
+
+.PHONY: build
+build: ## Build bin/hostfence.
+	go build -o bin/hostfence ./cmd/hostfence
+
+.PHONY: generate
+generate: bin/controller-gen ## Generate the deepcopy methods.
+	bin/controller-gen object paths=./api/...
+
+.PHONY: manifests
+manifests: bin/controller-gen ## Generate the CRDs, RBAC roles and webhook configurations.
+	bin/controller-gen crd rbac:roleName=hostfence-manager webhook \
+		paths=./api/... paths=./controllers/... paths=./webhooks/... paths=./internal/... \
+		output:crd:dir=config/crd output:rbac:dir=config/rbac output:webhook:dir=config/webhook
+
+.PHONY: fmt
+fmt: ## Format the Go code.
+	go fmt ./...
+
+##@ Check
+
+# -count=1, because the test cache does not see the binary that the suites start.
+.PHONY: test
+test: build ## Run every test that needs no container engine. Takes PACKAGES and TEST_FLAGS.
+	go test -count=1 $(PACKAGES) $(TEST_FLAGS)
+
+.PHONY: vet
+vet: ## Run go vet.
+	go vet ./...
+
+.PHONY: lint
+lint: bin/golangci-lint ## Run golangci-lint, formatting checks included.
+	bin/golangci-lint run
+
+.PHONY: verify
+verify: bin/controller-gen ## Fail if a generated file or go.mod is out of date.
+	@hack/verify-generated.sh generate manifests
+	go mod tidy -diff
+
+.PHONY: bin/dev
+bin/dev:
+	@go build -o $@ ./hack/dev
+
+bin/controller-gen: TOOL := sigs.k8s.io/controller-tools/cmd/controller-gen
+bin/golangci-lint: TOOL := github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+bin/kustomize: TOOL := sigs.k8s.io/kustomize/kustomize/v5
+bin/controller-gen bin/golangci-lint bin/kustomize: hack/tools/go.mod
+	go build -C hack/tools -o "$(CURDIR)/$@" $(TOOL)
+	@touch $@

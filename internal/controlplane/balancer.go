@@ -1,0 +1,50 @@
+package controlplane
+
+import (
+	"io"
+	"net"
+)
+
+// A balancer stands in for the webhook Service: it hands each TCP connection to the next manager that takes it.
+type balancer struct {
+	listener net.Listener
+	managers []*Manager
+}
+
+func newBalancer(managers []*Manager) (*balancer, error) {
+	listener, err := net.Listen("tcp", loopback+":0")
+	if err != nil {
+		return nil, err
+	}
+	b := &balancer{listener: listener, managers: managers}
+	go func() {
+		for turn := 0; ; turn++ {
+			conn, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			go b.forward(conn, turn)
+		}
+	}()
+	return b, nil
+}
+
+func (b *balancer) forward(conn net.Conn, turn int) {
+	defer conn.Close()
+	for i := range b.managers {
+		m := b.managers[(turn+i)%len(b.managers)]
+		if !m.ready.Load() {
+			continue
+		}
+		backend, err := net.Dial("tcp", m.WebhookAddress)
+		if err != nil {
+			continue
+		}
+		go func() {
+			_, _ = io.Copy(backend, conn)
+			_ = backend.Close()
+		}()
+		_, _ = io.Copy(conn, backend)
+		return
+	}
+}

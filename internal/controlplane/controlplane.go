@@ -1,0 +1,147 @@
+// Package controlplane runs hostfence against a real kube-apiserver and etcd on loopback, installed from config/.
+// Tests, benchmarks, the demo and `make dev` share it. The product does not import it.
+package controlplane
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+)
+
+const (
+	// Namespace is where hostfence is installed.
+	Namespace = "hostfence-system"
+
+	loopback = "127.0.0.1"
+	// ClusterIPs are loopback addresses, so a backend can listen on its Service's own.
+	serviceRange = "127.77.0.0/16"
+	startTimeout = 2 * time.Minute
+)
+
+// Options selects what to run. The zero value is one manager with the Route and standard Gateway API CRDs.
+type Options struct {
+	// Replicas is the number of managers. Zero means one.
+	Replicas int
+	// ManagerArgs follow the launcher's own flags, and so override them.
+	ManagerArgs []string
+	// WithoutOptionalCRDs leaves out the Route and Gateway API CRDs.
+	WithoutOptionalCRDs bool
+	// ControllerManager adds namespace deletion, garbage collection and ClusterRole aggregation.
+	// Start fails if Binaries has no kube-controller-manager.
+	ControllerManager bool
+	// Dir receives kubeconfigs, logs and process ids, and is kept. Empty means a temporary one that Stop removes.
+	Dir string
+}
+
+// ControlPlane is a running cluster with hostfence installed.
+type ControlPlane struct {
+	// Root is the repository's top directory.
+	Root     string
+	Binaries Binaries
+	// Admin is a member of system:masters.
+	Admin    *User
+	Managers []*Manager
+
+	dir      string
+	env      *envtest.Environment
+	tether   *tether
+	balancer *balancer
+	cleanups []func() error
+}
+
+// Start builds bin/hostfence, starts everything, and returns once the webhooks answer.
+// ctx bounds the start only. The processes run until Stop, or until the calling process ends.
+func Start(ctx context.Context, opts Options) (*ControlPlane, error) {
+	log.SetLogger(logr.Discard())
+	cp := &ControlPlane{}
+	if err := cp.start(ctx, opts); err != nil {
+		return nil, errors.Join(err, cp.Stop())
+	}
+	return cp, nil
+}
+
+// Stop ends every process that Start began. It may be called more than once.
+func (cp *ControlPlane) Stop() error {
+	var errs []error
+	for _, cleanup := range slices.Backward(cp.cleanups) {
+		errs = append(errs, cleanup())
+	}
+	cp.cleanups = nil
+	return errors.Join(errs...)
+}
+
+func (cp *ControlPlane) onStop(cleanup func() error) {
+	cp.cleanups = append(cp.cleanups, cleanup)
+}
+
+func (cp *ControlPlane) start(ctx context.Context, opts Options) (err error) {
+	if cp.Root, err = repositoryRoot(ctx); err != nil {
+		return err
+	}
+	if cp.Binaries, err = FindBinaries(ctx); err != nil {
+		return err
+	}
+	if opts.ControllerManager && cp.Binaries.ControllerManager == "" {
+		return errNoControllerManager
+	}
+	if err := cp.prepareDir(opts.Dir); err != nil {
+		return err
+	}
+	if err := cp.startAPIServer(); err != nil {
+		return err
+	}
+	if !opts.WithoutOptionalCRDs {
+		if err := cp.InstallCRDs(ctx, RouteCRD, GatewayCRDs); err != nil {
+			return err
+		}
+	}
+	if err := cp.installRBAC(ctx); err != nil {
+		return err
+	}
+	if opts.ControllerManager {
+		if err := cp.startControllerManager(); err != nil {
+			return err
+		}
+	}
+	if err := cp.startManagers(ctx, max(opts.Replicas, 1), opts.ManagerArgs); err != nil {
+		return err
+	}
+	return cp.installWebhooks(ctx)
+}
+
+func (cp *ControlPlane) prepareDir(dir string) (err error) {
+	if dir == "" {
+		if dir, err = os.MkdirTemp("", "hostfence-"); err != nil {
+			return err
+		}
+		cp.onStop(func() error { return os.RemoveAll(dir) })
+	}
+	if cp.dir, err = filepath.Abs(dir); err != nil {
+		return err
+	}
+	if cp.tether, err = newTether(filepath.Join(cp.dir, "tether")); err != nil {
+		return err
+	}
+	cp.onStop(cp.tether.cut)
+	return nil
+}
+
+// Client returns the administrator's uncached client.
+func (cp *ControlPlane) Client() client.Client { return cp.Admin.Client }
+
+// Config returns a copy of the administrator's connection settings.
+func (cp *ControlPlane) Config() *rest.Config { return rest.CopyConfig(cp.Admin.Config) }
+
+func (cp *ControlPlane) path(format string, args ...any) string {
+	return filepath.Join(cp.dir, fmt.Sprintf(format, args...))
+}

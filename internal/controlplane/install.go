@@ -1,0 +1,147 @@
+package controlplane
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/apimachinery/pkg/util/yaml"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+)
+
+func (cp *ControlPlane) installRBAC(ctx context.Context) error {
+	objects, err := cp.readConfig("rbac/*.yaml")
+	if err != nil {
+		return err
+	}
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: Namespace}}
+	for _, object := range append([]client.Object{namespace}, objects...) {
+		if err := cp.Client().Create(ctx, object); err != nil {
+			return fmt.Errorf("installing config/rbac: %w", err)
+		}
+	}
+	return nil
+}
+
+// WithoutWebhooks runs do while the API server calls no webhook, as before hostfence was installed.
+func (cp *ControlPlane) WithoutWebhooks(ctx context.Context, do func() error) error {
+	configurations, err := cp.webhookConfigurations()
+	if err != nil {
+		return err
+	}
+	for _, configuration := range configurations {
+		if err := cp.Client().Delete(ctx, configuration); err != nil {
+			return err
+		}
+	}
+	if err := cp.awaitWebhooks(ctx, false); err != nil {
+		return err
+	}
+	return errors.Join(do(), cp.installWebhooks(ctx))
+}
+
+func (cp *ControlPlane) installWebhooks(ctx context.Context) error {
+	configurations, err := cp.webhookConfigurations()
+	if err != nil {
+		return err
+	}
+	for _, configuration := range configurations {
+		if err := cp.Client().Create(ctx, configuration); err != nil {
+			return fmt.Errorf("installing config/webhook: %w", err)
+		}
+	}
+	return cp.awaitWebhooks(ctx, true)
+}
+
+// webhookConfigurations returns the generated configurations with the balancer in place of the Service.
+func (cp *ControlPlane) webhookConfigurations() ([]client.Object, error) {
+	redirect := func(config *admissionv1.WebhookClientConfig) {
+		*config = admissionv1.WebhookClientConfig{
+			URL:      ptr.To("https://" + cp.balancer.listener.Addr().String() + ptr.Deref(config.Service.Path, "")),
+			CABundle: cp.env.WebhookInstallOptions.LocalServingCAData,
+		}
+	}
+	objects, err := cp.readConfig("webhook/manifests.yaml")
+	for _, object := range objects {
+		switch configuration := object.(type) {
+		case *admissionv1.ValidatingWebhookConfiguration:
+			for i := range configuration.Webhooks {
+				redirect(&configuration.Webhooks[i].ClientConfig)
+			}
+		case *admissionv1.MutatingWebhookConfiguration:
+			for i := range configuration.Webhooks {
+				redirect(&configuration.Webhooks[i].ClientConfig)
+			}
+		}
+	}
+	return objects, err
+}
+
+// awaitWebhooks offers a malformed Tenant as a dry run, since the API server takes up a configuration only after a while.
+func (cp *ControlPlane) awaitWebhooks(ctx context.Context, active bool) error {
+	var answer error
+	err := poll(ctx, func(ctx context.Context) (bool, error) {
+		answer = cp.Client().Create(ctx, &v1beta3.Tenant{
+			ObjectMeta: metav1.ObjectMeta{Name: "webhook-probe"},
+			Spec:       v1beta3.TenantSpec{HostValidationConfig: &v1beta3.HostValidationConfig{AllowedRegex: "("}},
+		}, client.DryRunAll)
+		if !active {
+			return answer == nil, nil
+		}
+		return answer != nil && strings.Contains(answer.Error(), "denied the request"), nil
+	})
+	if err != nil {
+		return fmt.Errorf("waiting for the webhook configuration to take effect: %w", errors.Join(err, answer))
+	}
+	return nil
+}
+
+// readConfig decodes the manifests under config/ that match pattern.
+func (cp *ControlPlane) readConfig(pattern string) ([]client.Object, error) {
+	decoder := serializer.NewCodecFactory(cp.Client().Scheme(), serializer.EnableStrict).UniversalDeserializer()
+	files, _ := filepath.Glob(filepath.Join(cp.Root, "config", pattern))
+	var objects []client.Object
+	for _, file := range files {
+		if filepath.Base(file) == "kustomization.yaml" {
+			continue
+		}
+		text, err := os.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		documents := yaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(text)))
+		for {
+			document, err := documents.Read()
+			if errors.Is(err, io.EOF) {
+				break
+			} else if err != nil {
+				return nil, fmt.Errorf("%s: %w", file, err)
+			}
+			if json, _ := yaml.ToJSON(document); string(json) == "null" {
+				continue
+			}
+			object, _, err := decoder.Decode(document, nil, nil)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", file, err)
+			}
+			objects = append(objects, object.(client.Object))
+		}
+	}
+	if len(objects) == 0 {
+		return nil, fmt.Errorf("config/%s holds no manifest: run `make manifests`", pattern)
+	}
+	return objects, nil
+}

@@ -1,0 +1,84 @@
+package controlplane
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+)
+
+func (cp *ControlPlane) startAPIServer() error {
+	etcdPath, err := cp.tether.wrap(cp.Binaries.Etcd)
+	if err != nil {
+		return err
+	}
+	apiServerPath, err := cp.tether.wrap(cp.Binaries.APIServer)
+	if err != nil {
+		return err
+	}
+	output, err := os.Create(cp.path("kubernetes.log"))
+	if err != nil {
+		return err
+	}
+	cp.onStop(output.Close)
+
+	etcd := &envtest.Etcd{Path: etcdPath, Out: output, Err: output}
+	apiServer := &envtest.APIServer{Path: apiServerPath, Out: output, Err: output}
+	apiServer.Configure().
+		Set("service-cluster-ip-range", serviceRange).
+		Set("authorization-mode", "RBAC").
+		Set("enable-admission-plugins", "OwnerReferencesPermissionEnforcement").
+		// Without these two the API server looks for a default route, which a machine may lack.
+		Set("advertise-address", loopback).
+		Set("endpoint-reconciler-type", "none")
+
+	cp.env = &envtest.Environment{
+		ControlPlane:             envtest.ControlPlane{Etcd: etcd, APIServer: apiServer, KubectlPath: cp.Binaries.Kubectl},
+		UseExistingCluster:       ptr.To(false),
+		ControlPlaneStartTimeout: startTimeout,
+		CRDDirectoryPaths:        []string{filepath.Join(cp.Root, "config", "crd")},
+		CRDInstallOptions:        envtest.CRDInstallOptions{MaxTime: startTimeout},
+		ErrorIfCRDPathMissing:    true,
+		// envtest only issues the serving certificate: installWebhooks does the rest.
+		WebhookInstallOptions: envtest.WebhookInstallOptions{LocalServingHost: loopback},
+	}
+	config, err := cp.env.Start()
+	if err != nil {
+		return fmt.Errorf("starting Kubernetes: %w\n%s", err, tail(output.Name()))
+	}
+	cp.onStop(cp.env.Stop)
+	cp.Admin, err = newUser(config, cp.path("kubeconfig"))
+	return err
+}
+
+// NoControllerManagerNotice tells a user what a control plane lacks without Options.ControllerManager.
+const NoControllerManagerNotice = "Running without kube-controller-manager, which was not found: " +
+	"deleted namespaces stay Terminating, and owned objects are not collected."
+
+var errNoControllerManager = errors.New("kube-controller-manager is needed and was not found: " +
+	"put micromamba on the PATH, or set KUBEBUILDER_ASSETS to a directory that has it beside kube-apiserver")
+
+func (cp *ControlPlane) startControllerManager() error {
+	p, err := cp.spawn("kube-controller-manager", cp.Binaries.ControllerManager,
+		"--kubeconfig="+cp.Admin.Kubeconfig,
+		"--controllers=namespace,garbagecollector,clusterrole-aggregation",
+		"--leader-elect=false",
+		"--secure-port=0",
+		"--kube-api-qps=500",
+		"--kube-api-burst=1000",
+	)
+	if err != nil {
+		return err
+	}
+	cp.onStop(func() error {
+		if !p.running() {
+			return fmt.Errorf("kube-controller-manager ended early: %w\n%s", p.err, tail(p.logFile))
+		}
+		p.kill()
+		return nil
+	})
+	return nil
+}

@@ -1,0 +1,58 @@
+package controlplane
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+
+	dto "github.com/prometheus/client_model/go"
+	"github.com/prometheus/common/expfmt"
+	"github.com/prometheus/common/model"
+)
+
+// Metrics is one scrape of a manager, by metric name.
+type Metrics map[string]*dto.MetricFamily
+
+// Labels selects the series that have all of these labels. Nil selects every series.
+type Labels map[string]string
+
+// Metrics scrapes the manager.
+func (m *Manager) Metrics(ctx context.Context) (Metrics, error) {
+	text, err := get(ctx, "http://"+m.MetricsAddress+"/metrics")
+	if err != nil {
+		return nil, err
+	}
+	parser := expfmt.NewTextParser(model.UTF8Validation)
+	return parser.TextToMetricFamilies(bytes.NewReader(text))
+}
+
+// APIRequests counts the requests that the manager has sent to the API server since it started.
+// Lease renewals count, so compare two readings only under --leader-elect=false.
+func (m *Manager) APIRequests(ctx context.Context) (int, error) {
+	const name = "rest_client_requests_total"
+	metrics, err := m.Metrics(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if metrics[name] == nil {
+		return 0, fmt.Errorf("%s does not export %s", m.name, name)
+	}
+	return int(metrics.Sum(name, nil)), nil
+}
+
+// Sum adds up the selected series. A histogram gives its number of observations, and an absent metric gives zero.
+func (ms Metrics) Sum(name string, labels Labels) float64 {
+	var sum float64
+	for _, series := range ms[name].GetMetric() {
+		matched := 0
+		for _, pair := range series.GetLabel() {
+			if want, ok := labels[pair.GetName()]; ok && want == pair.GetValue() {
+				matched++
+			}
+		}
+		if matched == len(labels) {
+			sum += series.GetCounter().GetValue() + series.GetGauge().GetValue() + float64(series.GetHistogram().GetSampleCount())
+		}
+	}
+	return sum
+}
