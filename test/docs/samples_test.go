@@ -1,0 +1,69 @@
+// Package docs runs the samples of README.md and docs/ on a real API server.
+package docs
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/controlplane"
+	. "github.com/hostfence/hostfence/test/fixture"
+)
+
+func TestDocs(t *testing.T) { RunSuite(t, "Docs") }
+
+// The pages share one cluster, README first, so a page may build on the objects of those before it.
+var _ = Describe("The samples", Ordered, ContinueOnFailure, func() {
+	const root = "../../"
+	var cluster *Cluster
+	BeforeAll(func(ctx context.Context) { cluster = StartCluster(ctx, controlplane.Options{}) })
+
+	pages, err := filepath.Glob(root + "docs/*.md")
+	Expect(err).NotTo(HaveOccurred())
+	for _, page := range append([]string{root + "README.md"}, pages...) {
+		name := strings.TrimPrefix(page, root)
+		It("of "+name+" do what the page says", func(ctx context.Context) {
+			text, err := os.ReadFile(page)
+			Expect(err).NotTo(HaveOccurred())
+			samples := samplesIn(string(text))
+			if name == "README.md" {
+				Expect(samples).To(ContainElement(HaveField("Denial", Not(BeEmpty()))), "the README shows a denial")
+			}
+			for _, s := range samples {
+				By(fmt.Sprintf("applying %s:%d", name, s.line))
+				apply(ctx, cluster, s)
+			}
+		})
+	}
+})
+
+func apply(ctx context.Context, cluster *Cluster, s sample) {
+	output, err := cluster.Kubectl(ctx, s.manifest, "apply", "-f", "-")
+	if s.Denial == "" {
+		Expect(err).NotTo(HaveOccurred(), output)
+		awaitTenants(ctx, cluster)
+		return
+	}
+	// A page is free to give its manifest a file name.
+	want := regexp.MustCompile(`error when creating "[^"]*"`).ReplaceAllString(s.Denial, `error when creating "STDIN"`)
+	Expect(output).To(Equal(want), "kubectl printed:\n%s", output)
+}
+
+// awaitTenants waits until hostfence has seen every Tenant as it now is.
+func awaitTenants(ctx context.Context, cluster *Cluster) {
+	Eventually(func(g Gomega) {
+		var tenants v1beta3.TenantList
+		g.Expect(cluster.List(ctx, &tenants)).To(Succeed())
+		for _, tenant := range tenants.Items {
+			g.Expect(tenant.Status.ObservedGeneration).To(Equal(tenant.Generation), tenant.Name)
+		}
+	}).Should(Succeed())
+}

@@ -1,0 +1,72 @@
+package integration
+
+import (
+	"context"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	networkingv1 "k8s.io/api/networking/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+	. "github.com/hostfence/hostfence/test/fixture"
+)
+
+var _ = Describe("An object whose host a tightened policy no longer allows", func() {
+	var (
+		t       *Tenant
+		ingress *networkingv1.Ingress
+	)
+	edit := func(change func()) error { return cluster.Edit(ctx, ingress, change) }
+	editWarnings := func(change func()) []string {
+		GinkgoHelper()
+		return Warnings(ctx, func(ctx context.Context) error { return cluster.Edit(ctx, ingress, change) })
+	}
+	prepend := func(host string) func() {
+		return func() { ingress.Spec.Rules = append(Ingress("", host).Spec.Rules, ingress.Spec.Rules...) }
+	}
+
+	BeforeEach(func() {
+		t = cluster.NewTenant(ctx)
+		ingress = Ingress(t.Namespace, t.Host("old"))
+		ingress.Finalizers = []string{"example.org/hold"}
+		Expect(cluster.Create(ctx, ingress)).To(Succeed())
+		t.SetPolicy(ctx, &Policy{Allowed: []string{t.Host("new")}})
+	})
+
+	It("can be edited, with a warning", func() {
+		Expect(editWarnings(func() { ingress.Labels = map[string]string{"edited": "true"} })).
+			To(ConsistOf(Mention("HostNotAllowed", t.Host("old"), "already")))
+	})
+
+	It("can add an allowed host, even one that moves the old host to another field", func() {
+		Expect(editWarnings(prepend(t.Host("new")))).To(ConsistOf(Mention("spec.rules[1].host", t.Host("old"))))
+	})
+
+	It("is denied only for the host that it adds", func() {
+		err := edit(prepend(t.Outside("app")))
+		Expect(err).To(BeDenied(v1beta3.HostNotAllowed, t.Outside("app")))
+		Expect(Causes(err)).To(ConsistOf(HaveField("Field", "spec.rules[0].host")))
+	})
+
+	It("cannot add a catch-all", func() {
+		Expect(edit(prepend(""))).To(BeDenied(v1beta3.HostRequired))
+	})
+
+	It("cannot take the host back once it has let it go", func() {
+		Expect(editWarnings(func() { ingress.Spec.Rules[0].Host = t.Host("new") })).To(BeEmpty())
+		Expect(edit(prepend(t.Host("old")))).To(BeDenied(v1beta3.HostNotAllowed, t.Host("old")))
+	})
+
+	It("does not pass the host on to a new object", func() {
+		Expect(cluster.Create(ctx, Ingress(t.Namespace, t.Host("old")))).To(BeDenied(v1beta3.HostNotAllowed, t.Host("old")))
+	})
+
+	It("cannot add a host while terminating, and can drop its finalizer", func() {
+		Expect(cluster.Delete(ctx, ingress)).To(Succeed())
+		Expect(edit(prepend(t.Outside("app")))).To(BeDenied(v1beta3.HostNotAllowed, t.Outside("app")))
+		Expect(edit(func() { ingress.Finalizers = nil })).To(Succeed())
+		Expect(cluster.Get(ctx, client.ObjectKeyFromObject(ingress), ingress)).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
+	})
+})
