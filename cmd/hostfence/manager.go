@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+
+	"github.com/spf13/cobra"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
+
+	"github.com/hostfence/hostfence/controllers"
+	"github.com/hostfence/hostfence/internal/watch"
+	"github.com/hostfence/hostfence/webhooks"
+)
+
+type managerOptions struct {
+	process
+	claims      extractorFlags
+	webhookBind string
+	certDir     string
+}
+
+func managerCommand() *cobra.Command {
+	var o managerOptions
+	cmd := &cobra.Command{
+		Use:   "manager",
+		Short: "Run the admission webhooks and the controllers",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return o.start(cmd.Context()) },
+	}
+	flags := cmd.Flags()
+	o.process.bind(flags)
+	o.claims.bind(flags)
+	flags.StringVar(&o.webhookBind, "webhook-bind-address", ":9443", "address of the admission webhooks")
+	flags.StringVar(&o.certDir, "webhook-cert-dir", "/tmp/k8s-webhook-server/serving-certs", "folder with the webhooks' tls.crt and tls.key")
+	return cmd
+}
+
+func (o *managerOptions) start(ctx context.Context) error {
+	server, err := o.webhookServer()
+	if err != nil {
+		return err
+	}
+	mgr, err := o.newManager("hostfence-manager", ctrl.Options{WebhookServer: server})
+	if err != nil {
+		return err
+	}
+	extractor, err := o.claims.extractor(ctx, mgr.GetAPIReader())
+	if err != nil {
+		return err
+	}
+	feed, err := watch.NewFeed(mgr, extractor)
+	if err != nil {
+		return err
+	}
+	webhooks.Register(mgr, feed, metrics.Registry)
+	if err := errors.Join(
+		controllers.SetupTenants(mgr, feed),
+		mgr.AddReadyzCheck("inventory", feed.Ready),
+		mgr.AddReadyzCheck("webhooks", server.StartedChecker()),
+	); err != nil {
+		return err
+	}
+	return o.run(ctx, mgr)
+}
+
+func (o *managerOptions) webhookServer() (webhook.Server, error) {
+	host, portText, _ := net.SplitHostPort(o.webhookBind)
+	port, err := strconv.ParseUint(portText, 10, 16)
+	if err != nil || port == 0 {
+		return nil, fmt.Errorf("--webhook-bind-address is %q; write host:port or :port", o.webhookBind)
+	}
+	return webhook.NewServer(webhook.Options{Host: host, Port: int(port), CertDir: o.certDir}), nil
+}

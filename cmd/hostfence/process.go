@@ -1,0 +1,99 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/pflag"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"github.com/hostfence/hostfence/internal/scheme"
+)
+
+// process holds the settings of any long-running hostfence command.
+type process struct {
+	kubeconfig    string
+	namespace     string
+	metricsBind   string
+	metricsSecure bool
+	probeBind     string
+	leaderElect   bool
+	shutdownDelay time.Duration
+	logLevel      string
+}
+
+func (p *process) bind(flags *pflag.FlagSet) {
+	flags.StringVar(&p.kubeconfig, "kubeconfig", "", "kubeconfig file; by default $KUBECONFIG, ~/.kube/config or the Pod's ServiceAccount")
+	flags.StringVar(&p.namespace, "namespace", cmp.Or(os.Getenv("POD_NAMESPACE"), "hostfence-system"), "namespace that hostfence is installed in; $POD_NAMESPACE sets the default")
+	flags.StringVar(&p.metricsBind, "metrics-bind-address", ":8443", "address of /metrics, or 0 for none")
+	flags.BoolVar(&p.metricsSecure, "metrics-secure", true, "serve metrics over HTTPS, to clients that may get /metrics")
+	flags.StringVar(&p.probeBind, "health-probe-bind-address", ":8081", "address of /healthz and /readyz")
+	flags.BoolVar(&p.leaderElect, "leader-elect", true, "let only one replica at a time run the controllers")
+	flags.DurationVar(&p.shutdownDelay, "shutdown-delay", 5*time.Second, "how long to keep serving after SIGTERM, while Services drop this replica")
+	flags.StringVar(&p.logLevel, "log-level", "info", "debug, info or error")
+}
+
+// newManager completes options with the process's settings. name is its Lease and user agent.
+func (p *process) newManager(name string, options ctrl.Options) (ctrl.Manager, error) {
+	if err := p.startLogging(); err != nil {
+		return nil, err
+	}
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = p.kubeconfig
+	cfg, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, nil).ClientConfig()
+	if err != nil {
+		return nil, fmt.Errorf("finding the cluster (see --kubeconfig): %w", err)
+	}
+	cfg.UserAgent = name
+	cfg.QPS = -1 // The API server's priority and fairness does the limiting.
+
+	options.Scheme = scheme.New()
+	options.HealthProbeBindAddress = p.probeBind
+	options.Metrics = metricsserver.Options{BindAddress: p.metricsBind, SecureServing: p.metricsSecure}
+	if p.metricsSecure {
+		options.Metrics.FilterProvider = filters.WithAuthenticationAndAuthorization
+	}
+	options.LeaderElection = p.leaderElect
+	options.LeaderElectionID = name
+	options.LeaderElectionNamespace = p.namespace
+	options.LeaderElectionReleaseOnCancel = true
+	return ctrl.NewManager(cfg, options)
+}
+
+func (p *process) startLogging() error {
+	// logr's V(1) is slog's -1; slog's own debug level would add client-go's chatter.
+	level, known := map[string]slog.Level{"debug": -1, "info": slog.LevelInfo, "error": slog.LevelError}[p.logLevel]
+	if !known {
+		return fmt.Errorf("--log-level is %q; use debug, info or error", p.logLevel)
+	}
+	logger := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+	ctrl.SetLogger(logger)
+	klog.SetLogger(logger)
+	return nil
+}
+
+// run serves until ctx ends, then turns unready and serves for the shutdown delay more.
+func (p *process) run(ctx context.Context, mgr ctrl.Manager) error {
+	if err := errors.Join(
+		mgr.AddHealthzCheck("ping", healthz.Ping),
+		mgr.AddReadyzCheck("running", func(*http.Request) error { return ctx.Err() }),
+	); err != nil {
+		return err
+	}
+	serving, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	context.AfterFunc(ctx, func() { time.AfterFunc(p.shutdownDelay, stop) })
+	return mgr.Start(serving)
+}

@@ -1,0 +1,121 @@
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: hostfence
+webhooks:
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: hostfence-webhook
+      namespace: hostfence-system
+      path: /validate-hosts
+  failurePolicy: Fail
+  matchConditions:
+  - expression: object.metadata.?annotations != oldObject.metadata.?annotations
+    name: annotations-change
+  name: host-annotations.hostfence.dev
+  namespaceSelector:
+    matchExpressions:
+    - key: stakater.com/tenant
+      operator: Exists
+  rules:
+  - apiGroups:
+    - networking.k8s.io
+    apiVersions:
+    - '*'
+    operations:
+    - UPDATE
+    resources:
+    - ingresses/status
+    scope: Namespaced
+  - apiGroups:
+    - route.openshift.io
+    apiVersions:
+    - '*'
+    operations:
+    - UPDATE
+    resources:
+    - routes/status
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: hostfence-webhook
+      namespace: hostfence-system
+      path: /validate-hosts
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp) ||
+      object.?spec != oldObject.?spec || object.metadata.?annotations != oldObject.metadata.?annotations
+    name: not-just-finalizing
+  name: hosts.hostfence.dev
+  namespaceSelector:
+    matchExpressions:
+    - key: stakater.com/tenant
+      operator: Exists
+  rules:
+  - apiGroups:
+    - networking.k8s.io
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - ingresses
+    scope: Namespaced
+  - apiGroups:
+    - route.openshift.io
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - routes
+    scope: Namespaced
+  - apiGroups:
+    - gateway.networking.k8s.io
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - httproutes
+    - grpcroutes
+    - tlsroutes
+    - gateways
+    - listenersets
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: hostfence-webhook
+      namespace: hostfence-system
+      path: /validate-tenants
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || object.?spec != oldObject.?spec
+    name: spec-changes
+  name: tenants.hostfence.dev
+  rules:
+  - apiGroups:
+    - tenantoperator.stakater.com
+    apiVersions:
+    - v1beta3
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - tenants
+  sideEffects: None
+  timeoutSeconds: 10

@@ -1,0 +1,57 @@
+// Package inventory is the in-memory picture of a cluster that decisions are made
+// from: compiled policies, the tenant of each namespace, and what each object
+// claims. Watches fill it in a running process; files can fill it just as well.
+package inventory
+
+import (
+	"sync"
+
+	"github.com/hostfence/hostfence/internal/claims"
+	"github.com/hostfence/hostfence/internal/policy"
+)
+
+// Inventory is safe for concurrent use. What it returns is immutable or a copy.
+type Inventory struct {
+	mu sync.RWMutex
+
+	policies map[string]*policy.Policy
+	// tenantOf has every namespace, with "" for one outside every tenant.
+	tenantOf map[string]string
+	members  index[string, string]
+
+	objects     map[claims.Ref]*Entry
+	byNamespace index[string, claims.Ref]
+	// dependents holds the routes without hostnames by the namespace of each parent.
+	dependents index[string, claims.Ref]
+
+	tenantWatchers []func(tenant string)
+}
+
+// New returns an empty inventory.
+func New() *Inventory {
+	return &Inventory{
+		policies:    map[string]*policy.Policy{},
+		tenantOf:    map[string]string{},
+		members:     index[string, string]{},
+		objects:     map[claims.Ref]*Entry{},
+		byNamespace: index[string, claims.Ref]{},
+		dependents:  index[string, claims.Ref]{},
+	}
+}
+
+// WatchTenants has changed called whenever the verdict on some object of a tenant
+// may have changed. It runs under the inventory's lock, so it must only take note.
+func (inv *Inventory) WatchTenants(changed func(tenant string)) {
+	inv.mu.Lock()
+	defer inv.mu.Unlock()
+	inv.tenantWatchers = append(inv.tenantWatchers, changed)
+}
+
+func (inv *Inventory) tenantChanged(tenant string) {
+	if tenant == "" {
+		return
+	}
+	for _, changed := range inv.tenantWatchers {
+		changed(tenant)
+	}
+}

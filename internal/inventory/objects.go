@@ -1,0 +1,124 @@
+package inventory
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hostfence/hostfence/internal/claims"
+)
+
+// Entry is a stored object in its surroundings.
+type Entry struct {
+	*claims.Object
+	// Tenant is empty outside every tenant.
+	Tenant string
+	// Resolved is every claim of the object, inherited ones included.
+	Resolved []claims.Claim
+}
+
+// Object is nil if no such object is known.
+func (inv *Inventory) Object(ref claims.Ref) *claims.Object {
+	inv.mu.RLock()
+	defer inv.mu.RUnlock()
+	return surroundings{inv}.Object(ref)
+}
+
+// SetObject stores the object, which must not change afterwards.
+func (inv *Inventory) SetObject(o *claims.Object) {
+	inv.mu.Lock()
+	defer inv.mu.Unlock()
+	inv.replace(o.Ref, o)
+}
+
+// DeleteObject forgets the object.
+func (inv *Inventory) DeleteObject(ref claims.Ref) {
+	inv.mu.Lock()
+	defer inv.mu.Unlock()
+	inv.replace(ref, nil)
+}
+
+// ReplaceKind makes all the only objects of their kind.
+func (inv *Inventory) ReplaceKind(kind string, all []*claims.Object) {
+	kept := make(map[claims.Ref]bool, len(all))
+	for _, o := range all {
+		kept[o.Ref] = true
+		inv.SetObject(o)
+	}
+	inv.mu.Lock()
+	defer inv.mu.Unlock()
+	for ref := range inv.objects {
+		if ref.Kind == kind && !kept[ref] {
+			inv.replace(ref, nil)
+		}
+	}
+}
+
+// replace puts o, which is nil for a deletion, in the place of ref.
+func (inv *Inventory) replace(ref claims.Ref, o *claims.Object) {
+	old := inv.objects[ref]
+	var next *Entry
+	if o != nil {
+		next = &Entry{Object: o, Tenant: inv.tenantOf[o.Namespace], Resolved: o.Resolve(surroundings{inv})}
+	}
+	if old.equal(next) {
+		return
+	}
+	if old != nil {
+		inv.unlink(old)
+	}
+	if next != nil {
+		inv.link(next)
+	}
+	if old == nil || next == nil || old.Object != next.Object {
+		if old.hasListeners() || next.hasListeners() {
+			inv.refresh(inv.dependents[ref.Namespace])
+		}
+	}
+}
+
+// refresh resolves the objects again after their surroundings changed.
+func (inv *Inventory) refresh(refs map[claims.Ref]struct{}) {
+	for _, ref := range slices.Collect(maps.Keys(refs)) {
+		inv.replace(ref, inv.objects[ref].Object)
+	}
+}
+
+func (inv *Inventory) link(e *Entry) {
+	inv.objects[e.Ref] = e
+	inv.byNamespace.add(e.Namespace, e.Ref)
+	for _, p := range e.Parents {
+		inv.dependents.add(p.Namespace, e.Ref)
+	}
+	inv.tenantChanged(e.Tenant)
+}
+
+func (inv *Inventory) unlink(e *Entry) {
+	delete(inv.objects, e.Ref)
+	inv.byNamespace.remove(e.Namespace, e.Ref)
+	for _, p := range e.Parents {
+		inv.dependents.remove(p.Namespace, e.Ref)
+	}
+	inv.tenantChanged(e.Tenant)
+}
+
+func (e *Entry) equal(other *Entry) bool {
+	if e == nil || other == nil {
+		return e == other
+	}
+	return e.UID == other.UID && e.Tenant == other.Tenant && slices.Equal(e.Resolved, other.Resolved) &&
+		slices.Equal(e.Parents, other.Parents) && maps.Equal(e.Listeners, other.Listeners)
+}
+
+func (e *Entry) hasListeners() bool { return e != nil && len(e.Listeners) > 0 }
+
+// surroundings reads the inventory for a caller that holds its lock.
+type surroundings struct{ inv *Inventory }
+
+func (s surroundings) TenantOf(namespace string) string { return s.inv.tenantOf[namespace] }
+
+func (s surroundings) Object(ref claims.Ref) *claims.Object {
+	if e := s.inv.objects[ref]; e != nil {
+		return e.Object
+	}
+	return nil
+}

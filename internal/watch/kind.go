@@ -1,0 +1,68 @@
+package watch
+
+import (
+	"context"
+	"math"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+)
+
+const (
+	firstRetry = 50 * time.Millisecond
+	// slowestRetry bounds how stale the inventory is after the API server returns.
+	slowestRetry = 2 * time.Second
+	// slowestProbe is how often an absent kind is looked for when no CRD changes.
+	// An aggregated API, such as OpenShift's Routes, arrives without a CRD.
+	slowestProbe = time.Minute
+)
+
+// follower keeps one kind in the inventory, for as long as the kind is served.
+type follower struct {
+	source Source
+	store  *objectStore
+	// nudge wakes the follower of an absent kind when any CRD changes.
+	nudge chan struct{}
+}
+
+func (f *follower) run(ctx context.Context) {
+	logger := log.FromContext(ctx).WithValues("kind", f.source.Kind.Kind)
+	for delay := firstRetry; ctx.Err() == nil; {
+		listed, err := f.listAndWatch(ctx)
+		if listed {
+			delay = firstRetry
+		}
+		slowest := slowestProbe
+		if apierrors.IsNotFound(err) || (err == nil && !listed) {
+			f.store.set(nil)
+		} else if slowest = slowestRetry; err != nil && ctx.Err() == nil {
+			logger.Error(err, "Watch failed, retrying")
+		}
+		select {
+		case <-ctx.Done():
+		case <-f.nudge:
+			delay = firstRetry
+		case <-time.After(wait.Jitter(min(delay, slowest), 0.2)):
+			delay = min(2*delay, slowest)
+		}
+	}
+}
+
+// listAndWatch returns when the watch breaks, or at once if the kind is not served.
+func (f *follower) listAndWatch(ctx context.Context) (listed bool, err error) {
+	client, err := f.source.served(ctx)
+	if client == nil || err != nil {
+		return false, err
+	}
+	lw := cache.NewListWatchFromClient(client, f.source.Resource, "", fields.Everything())
+	reflector := cache.NewReflectorWithOptions(lw, f.source.New(), f.store, cache.ReflectorOptions{
+		Name:    f.source.Resource,
+		Backoff: &wait.Backoff{Duration: firstRetry, Cap: slowestRetry, Factor: 2, Jitter: 0.2, Steps: math.MaxInt32},
+	})
+	err = reflector.ListAndWatchWithContext(ctx)
+	return err == nil || reflector.LastSyncResourceVersion() != "", err
+}

@@ -1,0 +1,53 @@
+package webhooks
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/policy"
+)
+
+// respond gives the facts of a review three times: as text for people, as causes
+// for programs and as an annotation for the audit log.
+func respond(req admission.Request, review policy.Review) (resp admission.Response, reason string) {
+	denied, warned := review.Violations()
+	if len(denied)+len(warned) == 0 {
+		return admit(), ""
+	}
+	resp = admit()
+	if len(denied) > 0 {
+		details := &metav1.StatusDetails{Group: req.Kind.Group, Kind: req.Kind.Kind, Name: req.Name}
+		for _, v := range denied {
+			details.Causes = append(details.Causes, metav1.StatusCause{Type: metav1.CauseType(v.Reason), Field: v.Field, Message: v.Detail})
+		}
+		resp = refuse(http.StatusForbidden, metav1.StatusReasonForbidden, review.Policy.Denial(denied), details)
+	}
+	resp.Warnings = policy.Warnings(warned)
+	resp.AuditAnnotations = map[string]string{"tenant": review.Policy.Tenant}
+	annotate(resp.AuditAnnotations, "denied", denied)
+	annotate(resp.AuditAnnotations, "warned", warned)
+	return resp, string(slices.Concat(denied, warned)[0].Reason)
+}
+
+type auditRecord struct {
+	Field  string             `json:"field"`
+	Host   string             `json:"host"`
+	Reason v1beta3.HostReason `json:"reason"`
+}
+
+func annotate(annotations map[string]string, key string, violations []policy.Violation) {
+	if len(violations) == 0 {
+		return
+	}
+	records := make([]auditRecord, len(violations))
+	for i, v := range violations {
+		records[i] = auditRecord{Field: v.Field, Host: v.Host, Reason: v.Reason}
+	}
+	encoded, _ := json.Marshal(records) // Strings always encode.
+	annotations[key] = string(encoded)
+}

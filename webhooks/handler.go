@@ -1,0 +1,77 @@
+package webhooks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/hostfence/hostfence/internal/watch"
+)
+
+// deadline leaves time to answer before the API server's own 10 s are up, so that
+// the client reads our message and not a timeout.
+const deadline = 9 * time.Second
+
+// judge decides one request. A denial is a verdict; an error means that it could not decide.
+type judge interface {
+	judge(context.Context, admission.Request) (verdict, error)
+}
+
+// verdict is a response with the labels that it is counted under.
+type verdict struct {
+	admission.Response
+	kind string
+	// reason is that of the first violation, denied or warned about.
+	reason string
+}
+
+// badRequest is an error that no retry will cure.
+type badRequest struct{ error }
+
+// handler adds what every webhook needs: a deadline, failing closed, logs and metrics.
+type handler struct {
+	judge judge
+	feed  *watch.Feed
+	meter *meter
+}
+
+func (h handler) Handle(ctx context.Context, req admission.Request) admission.Response {
+	start := time.Now()
+	ctx, cancel := context.WithTimeout(ctx, deadline)
+	defer cancel()
+
+	var v verdict
+	err := h.feed.Wait(ctx)
+	if err == nil {
+		v, err = h.judge.judge(ctx, req)
+	}
+	switch {
+	case errors.As(err, &badRequest{}):
+		v.Response = admission.Errored(http.StatusBadRequest, err)
+	case err != nil:
+		log.FromContext(ctx).Error(err, "Could not decide")
+		v.Response = refuse(http.StatusServiceUnavailable, metav1.StatusReasonServiceUnavailable,
+			fmt.Sprintf("hostfence could not decide, so nothing was changed. Please retry. Cause: %v", err), nil)
+	case !v.Allowed:
+		log.FromContext(ctx).V(1).Info("Denied", "reason", v.reason, "message", v.Result.Message)
+	}
+	h.meter.observe(v, err, time.Since(start))
+	return v.Response
+}
+
+func admit(warnings ...string) admission.Response {
+	return admission.Response{AdmissionResponse: admissionv1.AdmissionResponse{Allowed: true, Warnings: warnings}}
+}
+
+func refuse(code int32, reason metav1.StatusReason, message string, details *metav1.StatusDetails) admission.Response {
+	return admission.Response{AdmissionResponse: admissionv1.AdmissionResponse{
+		Result: &metav1.Status{Status: metav1.StatusFailure, Code: code, Reason: reason, Message: message, Details: details},
+	}}
+}

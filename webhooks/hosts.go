@@ -1,0 +1,54 @@
+package webhooks
+
+import (
+	"context"
+	"fmt"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/hostfence/hostfence/internal/claims"
+	"github.com/hostfence/hostfence/internal/watch"
+)
+
+// hosts judges every kind that claims a host. No user is exempt, since
+// controllers create such objects on tenants' behalf.
+type hosts struct {
+	feed  *watch.Feed
+	kinds map[schema.GroupKind]claims.Kind
+}
+
+func (h *hosts) judge(ctx context.Context, req admission.Request) (verdict, error) {
+	kind, known := h.kinds[schema.GroupKind{Group: req.Kind.Group, Kind: req.Kind.Kind}]
+	if !known || req.Namespace == "" {
+		return verdict{}, badRequest{fmt.Errorf("kind %.100q in namespace %.100q claims no hosts", req.Kind.Kind, req.Namespace)}
+	}
+	v := verdict{kind: kind.Kind, Response: admit()}
+
+	p, err := h.feed.PolicyIn(ctx, req.Namespace)
+	if p == nil {
+		return v, err
+	}
+	read := func(raw []byte) ([]claims.Claim, error) {
+		resource, err := kind.Decode(raw)
+		if err != nil {
+			return nil, badRequest{err}
+		}
+		resource.SetNamespace(req.Namespace)
+		return h.feed.Resolve(ctx, p.Tenant, h.feed.Extractor.Extract(kind, resource))
+	}
+	next, err := read(req.Object.Raw)
+	if err != nil {
+		return v, err
+	}
+	var stored []claims.Claim
+	if req.Operation == admissionv1.Update {
+		if stored, err = read(req.OldObject.Raw); err != nil {
+			return v, err
+		}
+	}
+
+	v.Response, v.reason = respond(req, p.Review(stored, next))
+	return v, nil
+}

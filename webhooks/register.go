@@ -1,0 +1,34 @@
+// Package webhooks holds the admission handlers. Each reads what it needs, asks
+// the pure core and turns the answer into a response.
+package webhooks
+
+import (
+	"github.com/prometheus/client_golang/prometheus"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/hostfence/hostfence/internal/claims"
+	"github.com/hostfence/hostfence/internal/watch"
+)
+
+// +kubebuilder:webhookconfiguration:mutating=false,name=hostfence
+
+// Hosts are judged in labelled namespaces only. Removing a finalizer from a
+// terminating object is let through, so that deletion works while hostfence is down.
+// +kubebuilder:webhook:name=hosts.hostfence.dev,path=/validate-hosts,groups=networking.k8s.io,resources=ingresses,versions=*,verbs=create;update,sideEffects=NoneOnDryRun,mutating=false,failurePolicy=fail,admissionReviewVersions=v1,timeoutSeconds=10,serviceName=hostfence-webhook,serviceNamespace=hostfence-system,patch=`{"rules":[{"apiGroups":["networking.k8s.io"],"apiVersions":["*"],"operations":["CREATE","UPDATE"],"resources":["ingresses"],"scope":"Namespaced"},{"apiGroups":["route.openshift.io"],"apiVersions":["*"],"operations":["CREATE","UPDATE"],"resources":["routes"],"scope":"Namespaced"},{"apiGroups":["gateway.networking.k8s.io"],"apiVersions":["*"],"operations":["CREATE","UPDATE"],"resources":["httproutes","grpcroutes","tlsroutes","gateways","listenersets"],"scope":"Namespaced"}],"namespaceSelector":{"matchExpressions":[{"key":"stakater.com/tenant","operator":"Exists"}]},"matchConditions":[{"name":"not-just-finalizing","expression":"oldObject == null || !has(oldObject.metadata.deletionTimestamp) || object.?spec != oldObject.?spec || object.metadata.?annotations != oldObject.metadata.?annotations"}]}`
+
+// The status subresource of an Ingress or Route can change annotations too.
+// +kubebuilder:webhook:name=host-annotations.hostfence.dev,path=/validate-hosts,groups=networking.k8s.io,resources=ingresses/status,versions=*,verbs=update,sideEffects=NoneOnDryRun,mutating=false,failurePolicy=fail,admissionReviewVersions=v1,timeoutSeconds=10,serviceName=hostfence-webhook,serviceNamespace=hostfence-system,patch=`{"rules":[{"apiGroups":["networking.k8s.io"],"apiVersions":["*"],"operations":["UPDATE"],"resources":["ingresses/status"],"scope":"Namespaced"},{"apiGroups":["route.openshift.io"],"apiVersions":["*"],"operations":["UPDATE"],"resources":["routes/status"],"scope":"Namespaced"}],"namespaceSelector":{"matchExpressions":[{"key":"stakater.com/tenant","operator":"Exists"}]},"matchConditions":[{"name":"annotations-change","expression":"object.metadata.?annotations != oldObject.metadata.?annotations"}]}`
+
+// A Tenant is judged only when its spec changes, so its finalizer can always go.
+// +kubebuilder:webhook:name=tenants.hostfence.dev,path=/validate-tenants,groups=tenantoperator.stakater.com,resources=tenants,versions=v1beta3,verbs=create;update,sideEffects=None,mutating=false,failurePolicy=fail,admissionReviewVersions=v1,timeoutSeconds=10,serviceName=hostfence-webhook,serviceNamespace=hostfence-system,patch=`{"matchConditions":[{"name":"spec-changes","expression":"oldObject == null || object.?spec != oldObject.?spec"}]}`
+
+// Register serves every webhook on the manager's server.
+func Register(mgr manager.Manager, feed *watch.Feed, registry prometheus.Registerer) {
+	meter := newMeter(registry)
+	serve := func(path string, j judge) {
+		mgr.GetWebhookServer().Register(path, &admission.Webhook{Handler: handler{judge: j, feed: feed, meter: meter}})
+	}
+	serve("/validate-hosts", &hosts{feed: feed, kinds: claims.KindsByName()})
+	serve("/validate-tenants", &tenants{})
+}
