@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
@@ -74,5 +75,7 @@ func (o *managerOptions) webhookServer() (webhook.Server, error) {
 	if err != nil || port == 0 {
 		return nil, fmt.Errorf("--webhook-bind-address is %q; write host:port or :port", o.webhookBind)
 	}
-	return webhook.NewServer(webhook.Options{Host: host, Port: int(port), CertDir: o.certDir}), nil
+	// Over HTTP/2 an API server would keep one connection, and so use only one replica.
+	http1 := func(c *tls.Config) { c.NextProtos = []string{"http/1.1"} }
+	return webhook.NewServer(webhook.Options{Host: host, Port: int(port), CertDir: o.certDir, TLSOpts: []func(*tls.Config){http1}}), nil
 }
