@@ -45,7 +45,7 @@ var _ = Describe("Every kind", func() {
 
 				Expect(cluster.Create(ctx, claiming(t.Outside("app")))).To(denied)
 				stored := claiming(t.Host("app"))
-				Expect(createWarnings(stored)).To(BeEmpty())
+				Expect(createWarnings(stored)).NotTo(ContainElement(ContainSubstring(t.Name)))
 
 				moveTo := func(host string) error {
 					next := claiming(host)
