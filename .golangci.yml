@@ -23,6 +23,8 @@ linters:
       require-explanation: true
       require-specific: true
     staticcheck:
+      # The defaults, less the quick fixes, which are matters of taste.
+      checks: [all, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022, -QF*]
       dot-import-whitelist:
         - github.com/onsi/ginkgo/v2
         - github.com/onsi/gomega
