@@ -32,5 +32,5 @@ func Policy(t *v1beta3.Tenant, p *policy.Policy) []Warning {
 		return []Warning{{configPath, "it has no grant, so the tenant may use every name that no other tenant holds; " +
 			"set allowed, allowedDomains or allowedRegex"}}
 	}
-	return slices.Concat(allowedWarnings(cfg), domainWarnings(cfg))
+	return slices.Concat(allowedWarnings(cfg), domainWarnings(cfg), regexWarnings(p.Hosts.Regex(), maxSteps))
 }
