@@ -2,46 +2,167 @@ package controllers
 
 import (
 	"context"
+	"errors"
+	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/audit"
+	"github.com/hostfence/hostfence/internal/tenancy"
 	"github.com/hostfence/hostfence/internal/watch"
 )
 
+// +kubebuilder:rbac:groups=tenantoperator.stakater.com,resources=tenants,verbs=update;patch
 // +kubebuilder:rbac:groups=tenantoperator.stakater.com,resources=tenants/status,verbs=update
+
+const (
+	// auditDelay lets a burst of changes to a tenant's objects end in one status write.
+	auditDelay = time.Second
+	// staleRetry is the wait for the cache after a write that was based on a stale read.
+	staleRetry = 200 * time.Millisecond
+)
 
 type tenantReconciler struct {
 	client client.Client
+	live   client.Reader
 	feed   *watch.Feed
+	// namespace is hostfence's own.
+	namespace  string
+	auditor    audit.Auditor
+	announcer  *announcer
+	violations *prometheus.GaugeVec
 }
 
-// SetupTenants adds the Tenant controller to the manager.
-func SetupTenants(mgr ctrl.Manager, feed *watch.Feed) error {
-	return ctrl.NewControllerManagedBy(mgr).For(&v1beta3.Tenant{}).Complete(&tenantReconciler{client: mgr.GetClient(), feed: feed})
+// SetupTenants adds the Tenant controller to the manager. namespace is hostfence's own.
+func SetupTenants(mgr ctrl.Manager, feed *watch.Feed, namespace string, registry prometheus.Registerer) error {
+	c := client.WithFieldOwner(mgr.GetClient(), fieldOwner)
+	r := &tenantReconciler{
+		client:    c,
+		live:      mgr.GetAPIReader(),
+		feed:      feed,
+		namespace: namespace,
+		auditor:   audit.Auditor{Inventory: feed.Inventory},
+		announcer: newAnnouncer(c),
+		violations: promauto.With(registry).NewGaugeVec(prometheus.GaugeOpts{
+			Name: "hostfence_tenant_violations",
+			Help: "Hosts of a tenant's stored objects that would be denied now. Only the leader reports it.",
+		}, []string{"tenant"}),
+	}
+	if err := mgr.GetFieldIndexer().IndexField(context.Background(), &rbacv1.RoleBinding{}, tenancy.OwnerLabel, func(o client.Object) []string {
+		return []string{o.GetLabels()[tenancy.OwnerLabel]}
+	}); err != nil {
+		return err
+	}
+	byOwner := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, o client.Object) []ctrl.Request {
+		return []ctrl.Request{request(o.GetLabels()[tenancy.OwnerLabel])}
+	})
+	return ctrl.NewControllerManagedBy(mgr).
+		For(&v1beta3.Tenant{}).
+		Watches(&corev1.Namespace{}, handler.EnqueueRequestsFromMapFunc(r.concernedWith)).
+		Watches(&rbacv1.RoleBinding{}, byOwner).
+		Watches(&rbacv1.ClusterRole{}, byOwner).
+		Watches(&rbacv1.ClusterRoleBinding{}, byOwner).
+		WatchesRawSource(inventorySource{feed: feed, delay: auditDelay, subscribe: feed.WatchTenants}).
+		WithOptions(controller.Options{
+			MaxConcurrentReconciles: 4,
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](50*time.Millisecond, 30*time.Second),
+		}).
+		Complete(r)
+}
+
+// concernedWith returns the namespace's tenant and those that list it.
+func (r *tenantReconciler) concernedWith(_ context.Context, namespace client.Object) (all []ctrl.Request) {
+	for _, tenant := range append(r.feed.WantedBy(namespace.GetName()), tenancy.Of(namespace.GetLabels())) {
+		if tenant != "" {
+			all = append(all, request(tenant))
+		}
+	}
+	return all
 }
 
 func (r *tenantReconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
 	var tenant v1beta3.Tenant
-	if err := r.client.Get(ctx, req.NamespacedName, &tenant); err != nil {
-		return ctrl.Result{}, client.IgnoreNotFound(err)
+	err := r.client.Get(ctx, req.NamespacedName, &tenant)
+	switch {
+	case apierrors.IsNotFound(err):
+		err = r.revoke(ctx, req.Name)
+	case err != nil:
+	case tenant.DeletionTimestamp != nil:
+		err = errors.Join(r.revoke(ctx, req.Name), r.finalize(ctx, &tenant))
+	default:
+		err = r.converge(ctx, &tenant)
 	}
-	status := *tenant.Status.DeepCopy()
-	status.ObservedGeneration = tenant.Generation
-	ready := metav1.Condition{Type: v1beta3.ConditionReady, Status: metav1.ConditionTrue, Reason: v1beta3.ReasonReconciled, ObservedGeneration: tenant.Generation}
-	if p := r.feed.PolicyOf(&tenant); p.Hosts == nil {
-		ready.Status, ready.Reason, ready.Message = metav1.ConditionFalse, v1beta3.ReasonPolicyInvalid, p.Errors[0].Error()
-	} else {
-		status.Hosts.Mode = p.Hosts.Mode()
+	if stale(err) {
+		return ctrl.Result{RequeueAfter: staleRetry}, nil
 	}
-	meta.SetStatusCondition(&status.Conditions, ready)
-	if equality.Semantic.DeepEqual(status, tenant.Status) {
-		return ctrl.Result{}, nil
+	return ctrl.Result{}, err
+}
+
+// converge provisions and audits. Bad input becomes a condition; failed I/O also returns an error.
+func (r *tenantReconciler) converge(ctx context.Context, tenant *v1beta3.Tenant) error {
+	seen := observation{policy: r.feed.PolicyOf(tenant), invalid: tenancy.Validate(tenant)}
+	if tenancy.CheckName(tenant) == nil {
+		seen.namespaces, seen.refused, seen.failure = r.provision(ctx, tenant)
 	}
-	tenant.Status = status
-	return ctrl.Result{}, r.client.Status().Update(ctx, &tenant)
+	if stale(seen.failure) {
+		return seen.failure
+	}
+	var err error
+	if seen.report, err = r.auditor.Tenant(ctx, seen.policy, seen.namespaces); err != nil {
+		return err
+	}
+	r.violations.WithLabelValues(tenant.Name).Set(float64(len(seen.report.Violations)))
+	announceErr := r.announcer.announce(ctx, tenant, seen.policy, seen.report)
+
+	if status := seen.status(tenant); !equality.Semantic.DeepEqual(status, tenant.Status) {
+		tenant.Status = status
+		err = client.IgnoreNotFound(r.client.Status().Update(ctx, tenant))
+	}
+	return errors.Join(seen.failure, announceErr, err)
+}
+
+// provision returns the tenant's namespaces, and the listed ones that it cannot have.
+func (r *tenantReconciler) provision(ctx context.Context, tenant *v1beta3.Tenant) ([]string, field.ErrorList, error) {
+	if err := r.setFinalizer(ctx, tenant, tenant.Spec.Namespaces.OnDeletePurgeNamespaces); err != nil {
+		return r.feed.Namespaces(tenant.Name), nil, err
+	}
+	members, refused, err := r.members(ctx, tenant)
+	errs := []error{err}
+	var names, active []string
+	for _, ns := range members {
+		names = append(names, ns.Name)
+		if ns.DeletionTimestamp == nil {
+			errs = append(errs, r.applyMetadata(ctx, ns, tenancy.Metadata(tenant, ns.Name)))
+			active = append(active, ns.Name)
+		}
+	}
+	return names, refused, errors.Join(append(errs, r.grant(ctx, tenant, names, active))...)
+}
+
+// errUnfinished asks for another turn soon.
+var errUnfinished = errors.New("more to do")
+
+// stale reports whether err is only of the sorts that a second try, with a fresher cache, cures.
+func stale(err error) bool {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, each := range joined.Unwrap() {
+			if !stale(each) {
+				return false
+			}
+		}
+		return true
+	}
+	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || errors.Is(err, errUnfinished)
 }

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"time"
 
-	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
@@ -64,14 +63,4 @@ func (h handler) Handle(ctx context.Context, req admission.Request) admission.Re
 	}
 	h.meter.observe(v, err, time.Since(start))
 	return v.Response
-}
-
-func admit(warnings ...string) admission.Response {
-	return admission.Response{AdmissionResponse: admissionv1.AdmissionResponse{Allowed: true, Warnings: warnings}}
-}
-
-func refuse(code int32, reason metav1.StatusReason, message string, details *metav1.StatusDetails) admission.Response {
-	return admission.Response{AdmissionResponse: admissionv1.AdmissionResponse{
-		Result: &metav1.Status{Status: metav1.StatusFailure, Code: code, Reason: reason, Message: message, Details: details},
-	}}
 }

@@ -23,12 +23,17 @@ import (
 // A Tenant is judged only when its spec changes, so its finalizer can always go.
 // +kubebuilder:webhook:name=tenants.hostfence.dev,path=/validate-tenants,groups=tenantoperator.stakater.com,resources=tenants,versions=v1beta3,verbs=create;update,sideEffects=None,mutating=false,failurePolicy=fail,admissionReviewVersions=v1,timeoutSeconds=10,serviceName=hostfence-webhook,serviceNamespace=hostfence-system,patch=`{"matchConditions":[{"name":"spec-changes","expression":"oldObject == null || object.?spec != oldObject.?spec"}]}`
 
-// Register serves every webhook on the manager's server.
-func Register(mgr manager.Manager, feed *watch.Feed, registry prometheus.Registerer) {
+// Namespaces are selected by their own labels, old and new, so that a removal is
+// seen. Requests that leave membership alone never reach hostfence.
+// +kubebuilder:webhook:name=namespaces.hostfence.dev,path=/validate-namespaces,groups="",resources=namespaces;namespaces/status;namespaces/finalize,versions=v1,verbs=create;update,sideEffects=None,mutating=false,failurePolicy=fail,admissionReviewVersions=v1,timeoutSeconds=10,serviceName=hostfence-webhook,serviceNamespace=hostfence-system,patch=`{"objectSelector":{"matchExpressions":[{"key":"stakater.com/tenant","operator":"Exists"}]},"matchConditions":[{"name":"membership-changes","expression":"oldObject == null || object.metadata.?labels[?'stakater.com/tenant'] != oldObject.metadata.?labels[?'stakater.com/tenant'] || object.metadata.?annotations[?'hostfence.dev/created-for'] != oldObject.metadata.?annotations[?'hostfence.dev/created-for']"}]}`
+
+// Register serves every webhook on the manager's server. namespace is hostfence's own.
+func Register(mgr manager.Manager, feed *watch.Feed, namespace string, registry prometheus.Registerer) {
 	meter := newMeter(registry)
 	serve := func(path string, j judge) {
 		mgr.GetWebhookServer().Register(path, &admission.Webhook{Handler: handler{judge: j, feed: feed, meter: meter}})
 	}
 	serve("/validate-hosts", &hosts{feed: feed, kinds: claims.KindsByName()})
-	serve("/validate-tenants", &tenants{})
+	serve("/validate-tenants", &tenants{feed: feed, namespace: namespace})
+	serve("/validate-namespaces", &namespaces{client: mgr.GetClient()})
 }

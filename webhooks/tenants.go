@@ -2,50 +2,99 @@ package webhooks
 
 import (
 	"context"
-	"fmt"
+	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/util/json"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/audit"
+	"github.com/hostfence/hostfence/internal/lint"
 	"github.com/hostfence/hostfence/internal/policy"
+	"github.com/hostfence/hostfence/internal/tenancy"
+	"github.com/hostfence/hostfence/internal/watch"
 )
 
-// tenants refuses a malformed Tenant.
-type tenants struct{}
+// warningBudget bounds each search for warnings, whose work grows with the cluster.
+const warningBudget = 2 * time.Second
 
-func (*tenants) judge(_ context.Context, req admission.Request) (verdict, error) {
+// tenants refuses a malformed Tenant, and says what writing a sound one would do.
+type tenants struct {
+	feed *watch.Feed
+	// namespace is hostfence's own.
+	namespace string
+}
+
+func (h *tenants) judge(ctx context.Context, req admission.Request) (verdict, error) {
 	v := verdict{kind: "Tenant", Response: admit()}
 	tenant, stored, err := decodeBoth[v1beta3.Tenant](req)
 	if err != nil || (stored != nil && equality.Semantic.DeepEqual(stored.Spec, tenant.Spec)) {
 		return v, err
 	}
 
-	errs := policy.For(tenant).Errors
-	if len(tenant.Name) > validation.DNS1123LabelMaxLength {
-		errs = append(errs, field.Invalid(field.NewPath("metadata", "name"), tenant.Name,
-			"it becomes a label value, so it can have at most 63 characters"))
+	p := policy.For(tenant)
+	refused, tolerated := h.checkNamespaces(tenant, stored)
+	if errs := slices.Concat(tenancy.Validate(tenant), refused, p.Errors); len(errs) > 0 {
+		v.Response, v.reason = invalid(v1beta3.GroupVersion.WithKind("Tenant").GroupKind(), tenant.Name, errs), v1beta3.ReasonSpecInvalid
+		if len(p.Errors) > 0 {
+			v.reason = v1beta3.ReasonPolicyInvalid
+		}
+		return v, nil
 	}
-	if len(errs) > 0 {
-		status := apierrors.NewInvalid(v1beta3.GroupVersion.WithKind("Tenant").GroupKind(), tenant.Name, errs).Status()
-		v.Response, v.reason = refuse(status.Code, status.Reason, status.Message, status.Details), string(v1beta3.PolicyInvalid)
-	}
+	v.Warnings = slices.Concat(h.warnings(ctx, tenant, p), tolerated)
 	return v, nil
 }
 
-// decodeBoth reads the request's object and, on an update, the stored one.
-func decodeBoth[T any](req admission.Request) (next, stored *T, err error) {
-	next = new(T)
-	if err = json.Unmarshal(req.Object.Raw, next); err == nil && len(req.OldObject.Raw) > 0 {
-		stored = new(T)
-		err = json.Unmarshal(req.OldObject.Raw, stored)
+// checkNamespaces refuses only the entries that the write adds, so that one
+// already stored does not block an urgent change elsewhere in the Tenant.
+func (h *tenants) checkNamespaces(tenant, stored *v1beta3.Tenant) (refused field.ErrorList, tolerated []string) {
+	had := map[string]bool{}
+	if stored != nil {
+		for _, l := range tenancy.Namespaces(stored) {
+			had[l.Name] = true
+		}
 	}
-	if err != nil {
-		return nil, nil, badRequest{fmt.Errorf("reading the object: %w", err)}
+	for _, l := range tenancy.Namespaces(tenant) {
+		err := l.Check(h.namespace)
+		if owner := h.otherOwner(l.Name, tenant.Name); err == nil && owner != "" {
+			err = l.TakenBy(owner)
+		}
+		switch {
+		case err == nil:
+		case had[l.Name]:
+			tolerated = append(tolerated, err.Error())
+		default:
+			refused = append(refused, err)
+		}
 	}
-	return next, stored, nil
+	return refused, tolerated
+}
+
+// otherOwner goes by the namespace's label or, while it has none, by who lists it.
+func (h *tenants) otherOwner(namespace, tenant string) string {
+	owners := h.feed.WantedBy(namespace)
+	if labelled, _ := h.feed.TenantOf(namespace); labelled != "" {
+		owners = []string{labelled}
+	}
+	if i := slices.IndexFunc(owners, func(owner string) bool { return owner != tenant }); i >= 0 {
+		return owners[i]
+	}
+	return ""
+}
+
+// warnings come most urgent first, since the API server cuts a long list.
+func (h *tenants) warnings(ctx context.Context, tenant *v1beta3.Tenant, p *policy.Policy) []string {
+	auditor := audit.Auditor{Inventory: h.feed.Inventory}
+	impactCtx, cancel := context.WithTimeout(ctx, warningBudget)
+	defer cancel()
+	all := slices.Concat(auditor.Impact(impactCtx, tenant, p), tenancy.Warnings(tenant))
+	for _, w := range lint.Policy(tenant, p) {
+		all = append(all, w.String())
+	}
+
+	overlapCtx, cancel := context.WithTimeout(ctx, warningBudget)
+	defer cancel()
+	return append(all, auditor.Overlap(overlapCtx, p)...)
 }

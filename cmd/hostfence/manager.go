@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"strconv"
+	"time"
 
 	"github.com/spf13/cobra"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -23,6 +24,7 @@ type managerOptions struct {
 	claims      extractorFlags
 	webhookBind string
 	certDir     string
+	resync      time.Duration
 }
 
 func managerCommand() *cobra.Command {
@@ -38,6 +40,7 @@ func managerCommand() *cobra.Command {
 	o.claims.bind(flags)
 	flags.StringVar(&o.webhookBind, "webhook-bind-address", ":9443", "address of the admission webhooks")
 	flags.StringVar(&o.certDir, "webhook-cert-dir", "/tmp/k8s-webhook-server/serving-certs", "folder with the webhooks' tls.crt and tls.key")
+	flags.DurationVar(&o.resync, "resync-period", 10*time.Hour, "how often every Tenant is checked again without a change")
 	return cmd
 }
 
@@ -46,7 +49,7 @@ func (o *managerOptions) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	mgr, err := o.newManager("hostfence-manager", ctrl.Options{WebhookServer: server})
+	mgr, err := o.newManager("hostfence-manager", ctrl.Options{WebhookServer: server, Cache: controllers.CacheOptions(o.resync)})
 	if err != nil {
 		return err
 	}
@@ -58,9 +61,9 @@ func (o *managerOptions) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	webhooks.Register(mgr, feed, metrics.Registry)
+	webhooks.Register(mgr, feed, o.namespace, metrics.Registry)
 	if err := errors.Join(
-		controllers.SetupTenants(mgr, feed),
+		controllers.SetupTenants(mgr, feed, o.namespace, metrics.Registry),
 		mgr.AddReadyzCheck("inventory", feed.Ready),
 		mgr.AddReadyzCheck("webhooks", server.StartedChecker()),
 	); err != nil {

@@ -9,8 +9,11 @@ rules:
   resources:
   - namespaces
   verbs:
+  - create
+  - delete
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - ""
@@ -69,6 +72,32 @@ rules:
   - list
   - watch
 - apiGroups:
+  - rbac.authorization.k8s.io
+  resources:
+  - clusterrolebindings
+  - clusterroles
+  - rolebindings
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - admin
+  - edit
+  - hostfence-tenant-editor
+  - hostfence-tenant-owner
+  - hostfence-tenant-viewer
+  - view
+  resources:
+  - clusterroles
+  verbs:
+  - bind
+- apiGroups:
   - route.openshift.io
   resources:
   - routes
@@ -83,6 +112,8 @@ rules:
   verbs:
   - get
   - list
+  - patch
+  - update
   - watch
 - apiGroups:
   - tenantoperator.stakater.com

@@ -101,6 +101,38 @@ webhooks:
     service:
       name: hostfence-webhook
       namespace: hostfence-system
+      path: /validate-namespaces
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || object.metadata.?labels[?'stakater.com/tenant']
+      != oldObject.metadata.?labels[?'stakater.com/tenant'] || object.metadata.?annotations[?'hostfence.dev/created-for']
+      != oldObject.metadata.?annotations[?'hostfence.dev/created-for']
+    name: membership-changes
+  name: namespaces.hostfence.dev
+  objectSelector:
+    matchExpressions:
+    - key: stakater.com/tenant
+      operator: Exists
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - namespaces
+    - namespaces/status
+    - namespaces/finalize
+  sideEffects: None
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: hostfence-webhook
+      namespace: hostfence-system
       path: /validate-tenants
   failurePolicy: Fail
   matchConditions:

@@ -3,6 +3,7 @@
 package claims
 
 import (
+	"cmp"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -88,6 +89,11 @@ type Ref struct {
 }
 
 func (r Ref) String() string { return r.Kind + " " + r.Namespace + "/" + r.Name }
+
+// Compare orders by kind, namespace and name.
+func (r Ref) Compare(other Ref) int {
+	return cmp.Or(cmp.Compare(r.Kind, other.Kind), cmp.Compare(r.Namespace, other.Namespace), cmp.Compare(r.Name, other.Name))
+}
 
 // Object is all that hostfence keeps of an Ingress, a route or a Gateway.
 type Object struct {

@@ -15,9 +15,12 @@ type Inventory struct {
 	mu sync.RWMutex
 
 	policies map[string]*policy.Policy
+	grants   grants
 	// tenantOf has every namespace, with "" for one outside every tenant.
 	tenantOf map[string]string
 	members  index[string, string]
+	// wanted holds the namespaces that each Tenant lists, and wantedBy the reverse.
+	wanted, wantedBy index[string, string]
 
 	objects     map[claims.Ref]*Entry
 	byNamespace index[string, claims.Ref]
@@ -31,8 +34,11 @@ type Inventory struct {
 func New() *Inventory {
 	return &Inventory{
 		policies:    map[string]*policy.Policy{},
+		grants:      newGrants(),
 		tenantOf:    map[string]string{},
 		members:     index[string, string]{},
+		wanted:      index[string, string]{},
+		wantedBy:    index[string, string]{},
 		objects:     map[claims.Ref]*Entry{},
 		byNamespace: index[string, claims.Ref]{},
 		dependents:  index[string, claims.Ref]{},

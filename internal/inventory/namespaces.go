@@ -3,6 +3,8 @@ package inventory
 import (
 	"maps"
 	"slices"
+
+	"github.com/hostfence/hostfence/internal/tenancy"
 )
 
 // TenantOf returns the namespace's tenant, which is empty outside every tenant,
@@ -19,6 +21,24 @@ func (inv *Inventory) Namespaces(tenant string) []string {
 	inv.mu.RLock()
 	defer inv.mu.RUnlock()
 	return slices.Sorted(maps.Keys(inv.members[tenant]))
+}
+
+// WantedBy returns the Tenants that list the namespace, sorted.
+func (inv *Inventory) WantedBy(namespace string) []string {
+	inv.mu.RLock()
+	defer inv.mu.RUnlock()
+	return slices.Sorted(maps.Keys(inv.wantedBy[namespace]))
+}
+
+func (inv *Inventory) want(tenant string, listed []tenancy.Listed) {
+	for namespace := range inv.wanted[tenant] {
+		inv.wantedBy.remove(namespace, tenant)
+	}
+	delete(inv.wanted, tenant)
+	for _, l := range listed {
+		inv.wanted.add(tenant, l.Name)
+		inv.wantedBy.add(l.Name, tenant)
+	}
 }
 
 // SetNamespace records the value of a namespace's tenant label.

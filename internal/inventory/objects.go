@@ -23,6 +23,18 @@ func (inv *Inventory) Object(ref claims.Ref) *claims.Object {
 	return surroundings{inv}.Object(ref)
 }
 
+// Entries returns the objects of a namespace, sorted by kind and name.
+func (inv *Inventory) Entries(namespace string) []*Entry {
+	inv.mu.RLock()
+	defer inv.mu.RUnlock()
+	all := make([]*Entry, 0, len(inv.byNamespace[namespace]))
+	for ref := range inv.byNamespace[namespace] {
+		all = append(all, inv.objects[ref])
+	}
+	slices.SortFunc(all, func(a, b *Entry) int { return a.Compare(b.Ref) })
+	return all
+}
+
 // SetObject stores the object, which must not change afterwards.
 func (inv *Inventory) SetObject(o *claims.Object) {
 	inv.mu.Lock()

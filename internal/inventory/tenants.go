@@ -2,7 +2,9 @@ package inventory
 
 import (
 	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/hostname"
 	"github.com/hostfence/hostfence/internal/policy"
+	"github.com/hostfence/hostfence/internal/tenancy"
 )
 
 // Policy returns the tenant's policy, which is policy.Missing if no Tenant is known.
@@ -29,17 +31,22 @@ func (inv *Inventory) PolicyOf(t *v1beta3.Tenant) *policy.Policy {
 }
 
 // SetTenant stores the Tenant's policy, compiled once per UID and generation.
-func (inv *Inventory) SetTenant(t *v1beta3.Tenant) { inv.setPolicy(inv.PolicyOf(t)) }
+func (inv *Inventory) SetTenant(t *v1beta3.Tenant) {
+	inv.setPolicy(inv.PolicyOf(t), tenancy.Namespaces(t))
+}
 
 // DeleteTenant forgets the policy. The tenant's namespaces keep their label.
-func (inv *Inventory) DeleteTenant(name string) { inv.setPolicy(policy.Missing(name)) }
+func (inv *Inventory) DeleteTenant(name string) { inv.setPolicy(policy.Missing(name), nil) }
 
-func (inv *Inventory) setPolicy(p *policy.Policy) {
+func (inv *Inventory) setPolicy(p *policy.Policy, listed []tenancy.Listed) {
 	inv.mu.Lock()
 	defer inv.mu.Unlock()
 	if inv.policies[p.Tenant] == p {
 		return
 	}
+	inv.want(p.Tenant, listed)
+	inv.grants.update(inv.policy(p.Tenant), index[hostname.Name, string].remove)
+	inv.grants.update(p, index[hostname.Name, string].add)
 	if p.Exists() {
 		inv.policies[p.Tenant] = p
 	} else {

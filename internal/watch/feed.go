@@ -22,6 +22,7 @@ import (
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/claims"
 	"github.com/hostfence/hostfence/internal/inventory"
+	"github.com/hostfence/hostfence/internal/tenancy"
 )
 
 // +kubebuilder:rbac:groups=tenantoperator.stakater.com,resources=tenants,verbs=get;list;watch
@@ -90,7 +91,7 @@ func (f *Feed) Start(ctx context.Context) error {
 func (f *Feed) subscribe(ctx context.Context) ([]toolscache.InformerSynced, error) {
 	tenants, tenantsErr := handle(ctx, f.cache, &v1beta3.Tenant{}, f.SetTenant, f.DeleteTenant)
 	namespaces, namespacesErr := handle(ctx, f.cache, &corev1.Namespace{}, func(ns *corev1.Namespace) {
-		f.SetNamespace(ns.Name, ns.Labels[v1beta3.TenantLabel])
+		f.SetNamespace(ns.Name, tenancy.Of(ns.Labels))
 	}, f.DeleteNamespace)
 
 	crd := &metav1.PartialObjectMetadata{}

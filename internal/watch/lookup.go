@@ -12,6 +12,7 @@ import (
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/claims"
 	"github.com/hostfence/hostfence/internal/policy"
+	"github.com/hostfence/hostfence/internal/tenancy"
 )
 
 // The lookups in this file answer from the inventory and read live on a miss: a
@@ -50,7 +51,7 @@ func (f *Feed) liveTenantOf(ctx context.Context, namespace string) (string, erro
 	if err := f.live.Get(ctx, client.ObjectKey{Name: namespace}, &ns); client.IgnoreNotFound(err) != nil {
 		return "", fmt.Errorf("reading namespace %q: %w", namespace, err)
 	}
-	return ns.Labels[v1beta3.TenantLabel], nil
+	return tenancy.Of(ns.Labels), nil
 }
 
 // Resolve returns all claims of an object of the given tenant.

@@ -1,0 +1,49 @@
+package controllers
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/hostfence/hostfence/internal/tenancy"
+)
+
+// fieldOwner is hostfence's name in server-side apply.
+const fieldOwner = "hostfence"
+
+// CacheOptions keeps only what the manager reads: of RBAC, its own objects; of
+// managed fields, its own on namespaces.
+func CacheOptions(resync time.Duration) cache.Options {
+	owned, err := labels.NewRequirement(tenancy.OwnerLabel, selection.Exists, nil)
+	utilruntime.Must(err)
+	ours := cache.ByObject{Label: labels.NewSelector().Add(*owned)}
+	return cache.Options{
+		SyncPeriod:       &resync,
+		DefaultTransform: trim,
+		ByObject: map[client.Object]cache.ByObject{
+			&rbacv1.RoleBinding{}: ours, &rbacv1.ClusterRole{}: ours, &rbacv1.ClusterRoleBinding{}: ours,
+		},
+	}
+}
+
+func trim(item any) (any, error) {
+	switch o := item.(type) {
+	case *corev1.Namespace:
+		o.ManagedFields = slices.Clone(slices.DeleteFunc(o.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
+			return !appliedByUs(entry)
+		}))
+	case *metav1.PartialObjectMetadata:
+		o.ManagedFields, o.Annotations = nil, nil
+	case client.Object:
+		o.SetManagedFields(nil)
+	}
+	return item, nil
+}

@@ -1,0 +1,100 @@
+package controllers
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/audit"
+	"github.com/hostfence/hostfence/internal/claims"
+	"github.com/hostfence/hostfence/internal/policy"
+)
+
+// maxEventsPerTurn keeps one tenant's flood of violations from holding a worker.
+const maxEventsPerTurn = 100
+
+// announcer raises one Event for each violation. It creates them itself, since an
+// event recorder drops bursts and repeats everything after a restart.
+type announcer struct {
+	client      client.Writer
+	apiVersions map[string]string
+
+	mu sync.Mutex
+	// raised holds, by tenant, the Events of its current violations.
+	raised map[string]map[string]bool
+}
+
+func newAnnouncer(c client.Writer) *announcer {
+	a := &announcer{client: c, apiVersions: map[string]string{}, raised: map[string]map[string]bool{}}
+	for _, k := range claims.Kinds() {
+		a.apiVersions[k.Kind] = k.Group + "/" + k.Versions[0]
+	}
+	return a
+}
+
+func (a *announcer) announce(ctx context.Context, tenant *v1beta3.Tenant, p *policy.Policy, report audit.Report) (err error) {
+	a.mu.Lock()
+	before, known := a.raised[tenant.Name]
+	a.mu.Unlock()
+	// After a restart, the status tells what the previous leader announced.
+	stored := tenant.Status.Hosts
+	unchanged := int(stored.ViolationCount) == len(report.Violations) && slices.Equal(stored.Violations, listed(report))
+
+	now, budget := map[string]bool{}, maxEventsPerTurn
+	for _, v := range report.Violations {
+		name := eventName(v)
+		switch {
+		case before[name], !known && (unchanged || slices.Contains(stored.Violations, v.Status())):
+			now[name] = true
+		case budget == 0:
+			err = errUnfinished
+		case err == nil:
+			budget--
+			err = a.raise(ctx, name, p, v)
+			now[name] = err == nil
+		}
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.raised[tenant.Name] = now
+	return err
+}
+
+func (a *announcer) forget(tenant string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	delete(a.raised, tenant)
+}
+
+// eventName depends only on the violation, so that the API server refuses a second copy.
+func eventName(v audit.Violation) string {
+	return fmt.Sprintf("hostfence.%.12x", sha256.Sum256(fmt.Appendf(nil, "%s %s %s", v.UID, v.Reason, v.String())))
+}
+
+func (a *announcer) raise(ctx context.Context, name string, p *policy.Policy, v audit.Violation) error {
+	now := metav1.Now()
+	err := a.client.Create(ctx, &corev1.Event{
+		ObjectMeta: metav1.ObjectMeta{Namespace: v.Object.Namespace, Name: name},
+		InvolvedObject: corev1.ObjectReference{
+			APIVersion: a.apiVersions[v.Object.Kind], Kind: v.Object.Kind, Namespace: v.Object.Namespace, Name: v.Object.Name, UID: v.UID,
+		},
+		Type:           corev1.EventTypeWarning,
+		Reason:         string(v.Reason),
+		Message:        strings.ReplaceAll(p.Denial([]policy.Violation{p.Violation(v.Finding)}), "\n", " "),
+		Source:         corev1.EventSource{Component: fieldOwner},
+		FirstTimestamp: now, LastTimestamp: now, Count: 1,
+	})
+	if err == nil || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err) || apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
+		return nil
+	}
+	return fmt.Errorf("raising an Event on %s: %w", v.Object, err)
+}

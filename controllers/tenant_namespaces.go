@@ -1,0 +1,126 @@
+package controllers
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/tenancy"
+)
+
+// +kubebuilder:rbac:groups="",resources=namespaces,verbs=create;patch;delete
+
+// members creates or adopts the listed namespaces, and returns all that carry the
+// tenant's label, sorted.
+func (r *tenantReconciler) members(ctx context.Context, tenant *v1beta3.Tenant) ([]*corev1.Namespace, field.ErrorList, error) {
+	members := map[string]*corev1.Namespace{}
+	var refused field.ErrorList
+	var errs []error
+	for _, l := range tenancy.Namespaces(tenant) {
+		if err := l.Check(r.namespace); err != nil {
+			refused = append(refused, err)
+			continue
+		}
+		switch ns, err := r.obtain(ctx, tenant, l.Name); {
+		case err != nil:
+			errs = append(errs, fmt.Errorf("namespace %s: %w", l.Name, err))
+		case tenancy.Of(ns.Labels) != tenant.Name:
+			refused = append(refused, l.TakenBy(tenancy.Of(ns.Labels)))
+		default:
+			members[l.Name] = ns
+		}
+	}
+	for _, name := range r.feed.Namespaces(tenant.Name) {
+		if members[name] != nil {
+			continue
+		}
+		ns := &corev1.Namespace{}
+		if err := r.client.Get(ctx, client.ObjectKey{Name: name}, ns); err != nil {
+			errs = append(errs, client.IgnoreNotFound(err))
+		} else if tenancy.Of(ns.Labels) == tenant.Name {
+			members[name] = ns
+		}
+	}
+	sorted := slices.SortedFunc(maps.Values(members), func(a, b *corev1.Namespace) int { return strings.Compare(a.Name, b.Name) })
+	return sorted, refused, errors.Join(errs...)
+}
+
+// obtain creates or adopts the namespace unless it has a tenant. Both steps fail
+// if another Tenant got there first, which applying would not.
+func (r *tenantReconciler) obtain(ctx context.Context, tenant *v1beta3.Tenant, name string) (*corev1.Namespace, error) {
+	ns := &corev1.Namespace{}
+	switch err := r.client.Get(ctx, client.ObjectKey{Name: name}, ns); {
+	case apierrors.IsNotFound(err):
+		ns.Name = name
+		ns.Labels = map[string]string{v1beta3.TenantLabel: tenant.Name}
+		ns.Annotations = map[string]string{tenancy.CreatedFor: string(tenant.UID)}
+		return ns, r.client.Create(ctx, ns)
+	case err != nil || tenancy.Of(ns.Labels) != "":
+		return ns, err
+	}
+	patch := client.MergeFromWithOptions(ns.DeepCopy(), client.MergeFromWithOptimisticLock{})
+	metav1.SetMetaDataLabel(&ns.ObjectMeta, v1beta3.TenantLabel, tenant.Name)
+	// Nothing guards the annotation outside a tenant, so it proves nothing here.
+	delete(ns.Annotations, tenancy.CreatedFor)
+	return ns, r.client.Patch(ctx, ns, patch)
+}
+
+// applyMetadata sets the keys, and drops those that an earlier apply set. The
+// preconditions keep it off a namespace that has since left the tenant or gone.
+func (r *tenantReconciler) applyMetadata(ctx context.Context, ns *corev1.Namespace, want v1beta3.Metadata) error {
+	owned := appliedKeys(ns)
+	if settled(want.Labels, ns.Labels, owned.Labels) && settled(want.Annotations, ns.Annotations, owned.Annotations) {
+		return nil
+	}
+	config := corev1ac.Namespace(ns.Name).WithUID(ns.UID).WithResourceVersion(ns.ResourceVersion).
+		WithLabels(want.Labels).WithAnnotations(want.Annotations)
+	if err := r.client.Apply(ctx, config, client.ForceOwnership); err != nil {
+		return fmt.Errorf("metadata of namespace %s: %w", ns.Name, err)
+	}
+	return nil
+}
+
+// managedKeys are the keys of a managed fields entry, each with the prefix "f:".
+type managedKeys struct {
+	Labels      map[string]struct{} `json:"f:labels"`
+	Annotations map[string]struct{} `json:"f:annotations"`
+}
+
+func appliedKeys(ns *corev1.Namespace) managedKeys {
+	var fields struct {
+		Metadata managedKeys `json:"f:metadata"`
+	}
+	for _, entry := range ns.ManagedFields {
+		if appliedByUs(entry) && entry.FieldsV1 != nil {
+			// An unreadable entry counts as none, which at worst costs a needless apply.
+			_ = json.Unmarshal(entry.FieldsV1.GetRawBytes(), &fields)
+		}
+	}
+	return fields.Metadata
+}
+
+func appliedByUs(entry metav1.ManagedFieldsEntry) bool {
+	return entry.Manager == fieldOwner && entry.Operation == metav1.ManagedFieldsOperationApply
+}
+
+func settled(want, have map[string]string, owned map[string]struct{}) bool {
+	for key, value := range want {
+		if _, ours := owned["f:"+key]; !ours || have[key] != value {
+			return false
+		}
+	}
+	delete(owned, ".")
+	return len(owned) == len(want)
+}

@@ -1,0 +1,70 @@
+// Package audit finds what is stored now and would be denied now.
+package audit
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/claims"
+	"github.com/hostfence/hostfence/internal/hostname"
+	"github.com/hostfence/hostfence/internal/inventory"
+	"github.com/hostfence/hostfence/internal/policy"
+)
+
+// Violation is one host of one stored object.
+type Violation struct {
+	Object claims.Ref
+	UID    types.UID
+	policy.Finding
+}
+
+// Status is the violation as a Tenant's status lists it.
+func (v Violation) Status() v1beta3.HostViolation {
+	return v1beta3.HostViolation{Kind: v.Object.Kind, Namespace: v.Object.Namespace, Name: v.Object.Name, Host: v.String(), Reason: v.Reason}
+}
+
+func compare(a, b Violation) int {
+	return cmp.Or(a.Object.Compare(b.Object), cmp.Compare(a.String(), b.String()), cmp.Compare(a.Reason, b.Reason))
+}
+
+// Report is the audit of one tenant.
+type Report struct {
+	// InUse counts distinct names.
+	InUse int
+	// Violations are sorted, with each host of an object once.
+	Violations []Violation
+}
+
+// Auditor judges the objects of an inventory.
+type Auditor struct {
+	Inventory *inventory.Inventory
+}
+
+// Tenant judges the objects in the namespaces by p, which need not be the stored
+// policy. If ctx ends first, it returns the error with what it had found.
+func (a Auditor) Tenant(ctx context.Context, p *policy.Policy, namespaces []string) (Report, error) {
+	var found []Violation
+	names := map[hostname.Name]bool{}
+	for _, namespace := range namespaces {
+		for _, e := range a.Inventory.Entries(namespace) {
+			if ctx.Err() != nil {
+				break
+			}
+			for _, f := range p.Review(nil, e.Resolved).Findings {
+				if f.Host.Name != "" {
+					names[f.Host.Name] = true
+				}
+				if f.Reason != "" {
+					found = append(found, Violation{Object: e.Ref, UID: e.UID, Finding: f})
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(found, compare)
+	found = slices.CompactFunc(found, func(a, b Violation) bool { return compare(a, b) == 0 })
+	return Report{InUse: len(names), Violations: found}, ctx.Err()
+}

@@ -1,0 +1,53 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/policy"
+	"github.com/hostfence/hostfence/internal/tenancy"
+)
+
+// maxShown is how many lines one sort of warning gets.
+const maxShown = 8
+
+// Impact warns of the stored objects that writing the Tenant, whose policy is
+// next, would put in violation. It stops when ctx ends, and then says so.
+func (a Auditor) Impact(ctx context.Context, t *v1beta3.Tenant, next *policy.Policy) []string {
+	members := a.Inventory.Namespaces(t.Name)
+	namespaces := slices.Clone(members)
+	for _, l := range tenancy.Namespaces(t) {
+		if tenant, exists := a.Inventory.TenantOf(l.Name); exists && tenant == "" {
+			namespaces = append(namespaces, l.Name)
+		}
+	}
+	after, err := a.Tenant(ctx, next, namespaces)
+
+	// Leaving Warn mode is the moment to see everything that it has tolerated.
+	var before Report
+	if stored := a.Inventory.Policy(t.Name); len(after.Violations) > 0 && stored.Hosts != nil &&
+		(stored.Hosts.Mode() == v1beta3.ModeEnforce || next.Hosts.Mode() == v1beta3.ModeWarn) && err == nil {
+		before, err = a.Tenant(ctx, stored, members)
+	}
+
+	var lines []string
+	for _, v := range after.Violations {
+		if _, old := slices.BinarySearchFunc(before.Violations, v, compare); !old {
+			lines = append(lines, fmt.Sprintf("Impact: %s would be in violation: %s for %q.", v.Object, v.Reason, v.String()))
+		}
+	}
+	return shorten("Impact", lines, err)
+}
+
+// shorten cuts a list of warnings, and admits it if the search for them was cut short.
+func shorten(sort string, lines []string, stopped error) []string {
+	if more := len(lines) - maxShown; more > 0 {
+		lines = append(lines[:maxShown], fmt.Sprintf("%s: %d more are not shown.", sort, more))
+	}
+	if stopped != nil {
+		lines = append(lines, sort+": the check ran out of time, so there may be more.")
+	}
+	return lines
+}

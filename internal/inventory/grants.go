@@ -1,0 +1,72 @@
+package inventory
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/hostfence/hostfence/internal/hostname"
+	"github.com/hostfence/hostfence/internal/policy"
+)
+
+// grants finds the tenants whose policy could admit a name, without asking each.
+type grants struct {
+	listed, domains index[hostname.Name, string]
+	// regexes holds a tenant under its regex's domain, which may be zero.
+	regexes index[hostname.Name, string]
+}
+
+func newGrants() grants {
+	return grants{listed: index[hostname.Name, string]{}, domains: index[hostname.Name, string]{}, regexes: index[hostname.Name, string]{}}
+}
+
+// update applies index.add or index.remove to each entry of the policy.
+func (g grants) update(p *policy.Policy, apply func(index[hostname.Name, string], hostname.Name, string)) {
+	if p.Hosts == nil {
+		return
+	}
+	for _, name := range p.Hosts.Allowed() {
+		apply(g.listed, name, p.Tenant)
+	}
+	for _, domain := range p.Hosts.Domains() {
+		apply(g.domains, domain, p.Tenant)
+	}
+	if regex := p.Hosts.Regex(); regex != nil {
+		apply(g.regexes, regex.Domain(), p.Tenant)
+	}
+}
+
+// candidates yields every tenant that has a grant for the name, some of them
+// twice, and perhaps others whose regex ends in the same domain.
+func (g grants) candidates(name hostname.Name) iter.Seq[string] {
+	sets := []map[string]struct{}{g.listed[name], g.domains[name], g.regexes[""]}
+	for domain := range name.Ancestors() {
+		sets = append(sets, g.domains[domain], g.regexes[domain])
+	}
+	return func(yield func(string) bool) {
+		for _, set := range sets {
+			for tenant := range set {
+				if !yield(tenant) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Candidates returns, sorted by tenant, the policies that may have a grant for the
+// name. No other has one.
+func (inv *Inventory) Candidates(name hostname.Name) []*policy.Policy {
+	inv.mu.RLock()
+	found := map[string]*policy.Policy{}
+	for tenant := range inv.grants.candidates(name) {
+		found[tenant] = inv.policies[tenant]
+	}
+	inv.mu.RUnlock()
+
+	all := make([]*policy.Policy, 0, len(found))
+	for _, tenant := range slices.Sorted(maps.Keys(found)) {
+		all = append(all, found[tenant])
+	}
+	return all
+}

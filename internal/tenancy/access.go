@@ -1,0 +1,91 @@
+package tenancy
+
+import (
+	"slices"
+	"strings"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+)
+
+// Binding gives subjects a ClusterRole within one namespace.
+type Binding struct {
+	Name     string
+	Role     rbacv1.RoleRef
+	Subjects []rbacv1.Subject
+}
+
+type role struct {
+	name    string
+	members v1beta3.Members
+	// builtIn is Kubernetes' role. routes is ours for the kinds that it lacks, kept
+	// apart so that no namespace outside the tenants gains rights by aggregation.
+	builtIn, routes string
+}
+
+func roles(t *v1beta3.Tenant) []role {
+	access := t.Spec.AccessControl
+	return []role{
+		{"owners", access.Owners, "admin", "hostfence-tenant-owner"},
+		{"editors", access.Editors, "edit", "hostfence-tenant-editor"},
+		{"viewers", access.Viewers, "view", "hostfence-tenant-viewer"},
+	}
+}
+
+// Bindings returns what each of the tenant's namespaces gets. A role without members has none.
+func Bindings(t *v1beta3.Tenant) []Binding {
+	var all []Binding
+	for _, r := range roles(t) {
+		if subjects := subjectsOf(r.members); len(subjects) > 0 {
+			all = append(all,
+				Binding{"hostfence-" + r.name, clusterRole(r.builtIn), subjects},
+				Binding{"hostfence-" + r.name + "-routes", clusterRole(r.routes), subjects})
+		}
+	}
+	return all
+}
+
+// IsBindingName reports whether Bindings could return a binding of this name.
+func IsBindingName(name string) bool {
+	return slices.ContainsFunc(roles(&v1beta3.Tenant{}), func(r role) bool {
+		return strings.TrimSuffix(name, "-routes") == "hostfence-"+r.name
+	})
+}
+
+// ReaderName names the ClusterRole and ClusterRoleBinding through which members read their Tenant.
+func ReaderName(tenant string) string { return "hostfence:tenant:" + tenant }
+
+// Readers returns the cluster-wide binding of all members, and the one rule of its role.
+func Readers(t *v1beta3.Tenant) (Binding, rbacv1.PolicyRule) {
+	var everyone v1beta3.Members
+	for _, r := range roles(t) {
+		everyone.Users = append(everyone.Users, r.members.Users...)
+		everyone.Groups = append(everyone.Groups, r.members.Groups...)
+	}
+	name := ReaderName(t.Name)
+	return Binding{name, clusterRole(name), subjectsOf(everyone)}, rbacv1.PolicyRule{
+		APIGroups:     []string{v1beta3.GroupVersion.Group},
+		Resources:     []string{"tenants"},
+		ResourceNames: []string{t.Name},
+		Verbs:         []string{"get", "list", "watch"},
+	}
+}
+
+func clusterRole(name string) rbacv1.RoleRef {
+	return rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: name}
+}
+
+func subjectsOf(m v1beta3.Members) []rbacv1.Subject {
+	var all []rbacv1.Subject
+	add := func(kind string, names []string) {
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+			if strings.TrimSpace(name) != "" {
+				all = append(all, rbacv1.Subject{APIGroup: rbacv1.GroupName, Kind: kind, Name: name})
+			}
+		}
+	}
+	add(rbacv1.GroupKind, m.Groups)
+	add(rbacv1.UserKind, m.Users)
+	return all
+}

@@ -1,0 +1,24 @@
+// Package tenancy works out, from a Tenant alone, the namespaces and bindings
+// that it asks for.
+package tenancy
+
+import "github.com/hostfence/hostfence/api/v1beta3"
+
+const (
+	// CreatedFor is the annotation that holds the UID of the Tenant for which
+	// hostfence created a namespace. Only such a namespace is ever purged.
+	CreatedFor = "hostfence.dev/created-for"
+	// OwnerLabel names the Tenant on the RBAC objects that hostfence keeps for it.
+	OwnerLabel = "hostfence.dev/tenant"
+	// blank stands for a label without a value. No Tenant can have this name.
+	blank = "(blank)"
+)
+
+// Of returns the tenant that a namespace's labels name, or "" if it has no tenant label.
+func Of(labels map[string]string) string {
+	tenant, labelled := labels[v1beta3.TenantLabel]
+	if labelled && tenant == "" {
+		return blank
+	}
+	return tenant
+}

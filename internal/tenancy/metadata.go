@@ -1,0 +1,33 @@
+package tenancy
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+)
+
+// Metadata returns the labels and annotations for one of the tenant's namespaces.
+// Specific entries win over common ones, and later entries over earlier.
+func Metadata(t *v1beta3.Tenant, namespace string) v1beta3.Metadata {
+	merged := v1beta3.Metadata{Labels: map[string]string{}, Annotations: map[string]string{}}
+	add := func(m v1beta3.Metadata) {
+		maps.Copy(merged.Labels, m.Labels)
+		maps.Copy(merged.Annotations, m.Annotations)
+	}
+	add(t.Spec.Namespaces.Metadata.Common)
+	for _, specific := range t.Spec.Namespaces.Metadata.Specific {
+		if slices.Contains(specific.Namespaces, namespace) {
+			add(specific.Metadata)
+		}
+	}
+	maps.DeleteFunc(merged.Labels, func(key, _ string) bool { return reservedLabel(key) })
+	delete(merged.Annotations, CreatedFor)
+	return merged
+}
+
+func reservedLabel(key string) bool {
+	return key == v1beta3.TenantLabel || key == corev1.LabelMetadataName
+}

@@ -1,0 +1,62 @@
+package tenancy
+
+import (
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+)
+
+// Listed is a namespace that a Tenant asks for.
+type Listed struct {
+	Name string
+	Path *field.Path
+}
+
+// Namespaces returns the listed namespaces by their full names, each once, in field order.
+func Namespaces(t *v1beta3.Tenant) []Listed {
+	var all []Listed
+	seen := map[string]bool{}
+	add := func(list, prefix string, entries []string) {
+		for i, entry := range entries {
+			if name := prefix + entry; !seen[name] {
+				seen[name] = true
+				all = append(all, Listed{Name: name, Path: field.NewPath("spec", "namespaces", list).Index(i)})
+			}
+		}
+	}
+	add("withTenantPrefix", t.Name+"-", t.Spec.Namespaces.WithTenantPrefix)
+	add("withoutTenantPrefix", "", t.Spec.Namespaces.WithoutTenantPrefix)
+	return all
+}
+
+// Check refuses a name that no tenant may have. own is hostfence's namespace.
+func (l Listed) Check(own string) *field.Error {
+	var problem string
+	switch {
+	case len(l.Name) > validation.DNS1123LabelMaxLength:
+		problem = fmt.Sprintf("a namespace name has at most %d characters, prefix included; shorten it", validation.DNS1123LabelMaxLength)
+	case len(validation.IsDNS1123Label(l.Name)) > 0:
+		problem = "a namespace name has only lower-case letters, digits and hyphens, and no hyphen at either end"
+	case l.Name == "default" || IsPlatform(l.Name, own):
+		problem = "this namespace is reserved for the platform; choose another name"
+	default:
+		return nil
+	}
+	return field.Invalid(l.Path, l.Name, problem)
+}
+
+// TakenBy is the refusal of a namespace that is another tenant's.
+func (l Listed) TakenBy(tenant string) *field.Error {
+	return field.Invalid(l.Path, l.Name, fmt.Sprintf(
+		"this namespace belongs to tenant %q; choose another name, or take it off that Tenant's list and change its label first", tenant))
+}
+
+// IsPlatform reports whether the namespace is Kubernetes', OpenShift's or hostfence's own.
+func IsPlatform(namespace, own string) bool {
+	return namespace == own || namespace == "openshift" ||
+		strings.HasPrefix(namespace, "kube-") || strings.HasPrefix(namespace, "openshift-")
+}

@@ -1,0 +1,81 @@
+package webhooks
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/tenancy"
+)
+
+const reasonLabelProtected = "TenantLabelProtected"
+
+// namespaces guards membership. Whoever could change the tenant label could take
+// another tenant's hosts, or escape every policy.
+type namespaces struct {
+	client client.Writer
+}
+
+func (h *namespaces) judge(ctx context.Context, req admission.Request) (verdict, error) {
+	v := verdict{kind: "Namespace", Response: admit()}
+	next, stored, err := decodeBoth[metav1.PartialObjectMetadata](req)
+	if err != nil {
+		return v, err
+	}
+	if stored == nil {
+		stored = &metav1.PartialObjectMetadata{}
+	}
+	from, to := tenancy.Of(stored.Labels), tenancy.Of(next.Labels)
+	path := "metadata.labels[" + v1beta3.TenantLabel + "]"
+	if from == to {
+		if stored.Annotations[tenancy.CreatedFor] == next.Annotations[tenancy.CreatedFor] {
+			return v, nil
+		}
+		path = "metadata.annotations[" + tenancy.CreatedFor + "]"
+	}
+
+	for _, tenant := range slices.Compact([]string{from, to}) {
+		if tenant == "" {
+			continue
+		}
+		allowed, err := h.mayUpdate(ctx, req.UserInfo, tenant)
+		if err != nil {
+			return v, err
+		}
+		if !allowed {
+			detail := fmt.Sprintf("adding, changing or removing it needs the right to update Tenant %q, which %q does not have. Ask your platform team.",
+				tenant, req.UserInfo.Username)
+			v.reason = reasonLabelProtected
+			v.Response = refuse(http.StatusForbidden, metav1.StatusReasonForbidden, path+": "+reasonLabelProtected+": "+detail,
+				&metav1.StatusDetails{Kind: v.kind, Name: req.Name, Causes: []metav1.StatusCause{{Type: reasonLabelProtected, Field: path, Message: detail}}})
+			break
+		}
+	}
+	return v, nil
+}
+
+// mayUpdate asks with no namespace. OLM aggregates rights on Tenants into admin,
+// so within a namespace its every administrator would have them.
+func (h *namespaces) mayUpdate(ctx context.Context, user authenticationv1.UserInfo, tenant string) (bool, error) {
+	review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
+		User: user.Username, UID: user.UID, Groups: user.Groups, Extra: map[string]authorizationv1.ExtraValue{},
+		ResourceAttributes: &authorizationv1.ResourceAttributes{
+			Verb: "update", Group: v1beta3.GroupVersion.Group, Version: v1beta3.GroupVersion.Version, Resource: "tenants", Name: tenant,
+		},
+	}}
+	for key, values := range user.Extra {
+		review.Spec.Extra[key] = authorizationv1.ExtraValue(values)
+	}
+	if err := h.client.Create(ctx, review); err != nil {
+		return false, fmt.Errorf("asking who may update Tenant %q: %w", tenant, err)
+	}
+	return review.Status.Allowed, nil
+}
