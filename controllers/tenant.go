@@ -12,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -53,7 +52,7 @@ func SetupTenants(mgr ctrl.Manager, feed *watch.Feed, namespace string, registry
 		live:      mgr.GetAPIReader(),
 		feed:      feed,
 		namespace: namespace,
-		auditor:   audit.Auditor{Inventory: feed.Inventory},
+		auditor:   audit.Auditor{Inventory: feed.Inventory, Ownership: feed.Ownership},
 		announcer: newAnnouncer(c),
 		violations: promauto.With(registry).NewGaugeVec(prometheus.GaugeOpts{
 			Name: "hostfence_tenant_violations",
@@ -75,10 +74,7 @@ func SetupTenants(mgr ctrl.Manager, feed *watch.Feed, namespace string, registry
 		Watches(&rbacv1.ClusterRole{}, byOwner).
 		Watches(&rbacv1.ClusterRoleBinding{}, byOwner).
 		WatchesRawSource(inventorySource{feed: feed, delay: auditDelay, subscribe: feed.WatchTenants}).
-		WithOptions(controller.Options{
-			MaxConcurrentReconciles: 4,
-			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](50*time.Millisecond, 30*time.Second),
-		}).
+		WithOptions(controller.Options{MaxConcurrentReconciles: 4, RateLimiter: retries()}).
 		Complete(r)
 }
 

@@ -36,7 +36,7 @@ func (o observation) status(tenant *v1beta3.Tenant) v1beta3.TenantStatus {
 		NamespaceCount:     int32(len(o.namespaces)),
 		Hosts: v1beta3.HostsStatus{
 			Mode:           v1beta3.ModeEnforce,
-			InUse:          int32(o.report.InUse),
+			InUse:          int32(len(o.report.InUse)),
 			ViolationCount: int32(len(o.report.Violations)),
 			Violations:     listed(o.report),
 		},

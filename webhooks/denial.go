@@ -38,6 +38,7 @@ type auditRecord struct {
 	Field  string             `json:"field"`
 	Host   string             `json:"host"`
 	Reason v1beta3.HostReason `json:"reason"`
+	Holder string             `json:"holder,omitempty"`
 }
 
 func annotate(annotations map[string]string, key string, violations []policy.Violation) {
@@ -46,7 +47,7 @@ func annotate(annotations map[string]string, key string, violations []policy.Vio
 	}
 	records := make([]auditRecord, len(violations))
 	for i, v := range violations {
-		records[i] = auditRecord{Field: v.Field, Host: v.Host, Reason: v.Reason}
+		records[i] = auditRecord{Field: v.Field, Host: v.Host, Reason: v.Reason, Holder: v.Holder}
 	}
 	encoded, _ := json.Marshal(records) // Strings always encode.
 	annotations[key] = string(encoded)

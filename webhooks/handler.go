@@ -14,9 +14,9 @@ import (
 	"github.com/hostfence/hostfence/internal/watch"
 )
 
-// deadline leaves time to answer before the API server's own 10 s are up, so that
-// the client reads our message and not a timeout.
-const deadline = 9 * time.Second
+// deadline leaves time to clean up and answer before the API server's own 10 s are
+// up, so that the client reads our message and not a timeout.
+const deadline = 8500 * time.Millisecond
 
 // judge decides one request. A denial is a verdict; an error means that it could not decide.
 type judge interface {

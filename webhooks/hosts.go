@@ -6,9 +6,11 @@ import (
 
 	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/hostfence/hostfence/internal/claims"
+	"github.com/hostfence/hostfence/internal/reservation"
 	"github.com/hostfence/hostfence/internal/watch"
 )
 
@@ -17,6 +19,8 @@ import (
 type hosts struct {
 	feed  *watch.Feed
 	kinds map[schema.GroupKind]claims.Kind
+	// arbiter is nil if names have no holders.
+	arbiter *reservation.Arbiter
 }
 
 func (h *hosts) judge(ctx context.Context, req admission.Request) (verdict, error) {
@@ -49,6 +53,12 @@ func (h *hosts) judge(ctx context.Context, req admission.Request) (verdict, erro
 		}
 	}
 
-	v.Response, v.reason = respond(req, p.Review(stored, next))
+	review := p.Review(stored, next)
+	if h.arbiter != nil {
+		if err := h.arbiter.Admit(ctx, reservation.Request{ID: string(req.UID), Review: review, DryRun: ptr.Deref(req.DryRun, false)}); err != nil {
+			return v, err
+		}
+	}
+	v.Response, v.reason = respond(req, review)
 	return v, nil
 }

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/hostfence/hostfence/internal/claims"
+	"github.com/hostfence/hostfence/internal/reservation"
 	"github.com/hostfence/hostfence/internal/watch"
 )
 
@@ -28,12 +29,16 @@ import (
 // +kubebuilder:webhook:name=namespaces.hostfence.dev,path=/validate-namespaces,groups="",resources=namespaces;namespaces/status;namespaces/finalize,versions=v1,verbs=create;update,sideEffects=None,mutating=false,failurePolicy=fail,admissionReviewVersions=v1,timeoutSeconds=10,serviceName=hostfence-webhook,serviceNamespace=hostfence-system,patch=`{"objectSelector":{"matchExpressions":[{"key":"stakater.com/tenant","operator":"Exists"}]},"matchConditions":[{"name":"membership-changes","expression":"oldObject == null || object.metadata.?labels[?'stakater.com/tenant'] != oldObject.metadata.?labels[?'stakater.com/tenant'] || object.metadata.?annotations[?'hostfence.dev/created-for'] != oldObject.metadata.?annotations[?'hostfence.dev/created-for']"}]}`
 
 // Register serves every webhook on the manager's server. namespace is hostfence's own.
-func Register(mgr manager.Manager, feed *watch.Feed, namespace string, registry prometheus.Registerer) {
+func Register(mgr manager.Manager, feed *watch.Feed, store reservation.Store, namespace string, registry prometheus.Registerer) {
 	meter := newMeter(registry)
 	serve := func(path string, j judge) {
 		mgr.GetWebhookServer().Register(path, &admission.Webhook{Handler: handler{judge: j, feed: feed, meter: meter}})
 	}
-	serve("/validate-hosts", &hosts{feed: feed, kinds: claims.KindsByName()})
+	h := &hosts{feed: feed, kinds: claims.KindsByName()}
+	if feed.Ownership {
+		h.arbiter = &reservation.Arbiter{Inventory: feed.Inventory, Store: store, RouteDomains: feed.Extractor.RouteDomains}
+	}
+	serve("/validate-hosts", h)
 	serve("/validate-tenants", &tenants{feed: feed, namespace: namespace})
 	serve("/validate-namespaces", &namespaces{client: mgr.GetClient()})
 }

@@ -86,7 +86,7 @@ func (h *tenants) otherOwner(namespace, tenant string) string {
 
 // warnings come most urgent first, since the API server cuts a long list.
 func (h *tenants) warnings(ctx context.Context, tenant *v1beta3.Tenant, p *policy.Policy) []string {
-	auditor := audit.Auditor{Inventory: h.feed.Inventory}
+	auditor := audit.Auditor{Inventory: h.feed.Inventory, Ownership: h.feed.Ownership}
 	impactCtx, cancel := context.WithTimeout(ctx, warningBudget)
 	defer cancel()
 	all := slices.Concat(auditor.Impact(impactCtx, tenant, p), tenancy.Warnings(tenant))

@@ -64,6 +64,17 @@ rules:
   - list
   - watch
 - apiGroups:
+  - hostfence.dev
+  resources:
+  - hostclaims
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - update
+  - watch
+- apiGroups:
   - networking.k8s.io
   resources:
   - ingresses

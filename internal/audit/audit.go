@@ -4,6 +4,7 @@ package audit
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -12,6 +13,7 @@ import (
 	"github.com/hostfence/hostfence/internal/claims"
 	"github.com/hostfence/hostfence/internal/hostname"
 	"github.com/hostfence/hostfence/internal/inventory"
+	"github.com/hostfence/hostfence/internal/ownership"
 	"github.com/hostfence/hostfence/internal/policy"
 )
 
@@ -33,8 +35,8 @@ func compare(a, b Violation) int {
 
 // Report is the audit of one tenant.
 type Report struct {
-	// InUse counts distinct names.
-	InUse int
+	// InUse are the distinct names, sorted.
+	InUse []hostname.Name
 	// Violations are sorted, with each host of an object once.
 	Violations []Violation
 }
@@ -42,6 +44,8 @@ type Report struct {
 // Auditor judges the objects of an inventory.
 type Auditor struct {
 	Inventory *inventory.Inventory
+	// Ownership is false if names have no holders.
+	Ownership bool
 }
 
 // Tenant judges the objects in the namespaces by p, which need not be the stored
@@ -49,6 +53,7 @@ type Auditor struct {
 func (a Auditor) Tenant(ctx context.Context, p *policy.Policy, namespaces []string) (Report, error) {
 	var found []Violation
 	names := map[hostname.Name]bool{}
+	conflicts := map[hostname.Pattern]ownership.Conflict{}
 	for _, namespace := range namespaces {
 		for _, e := range a.Inventory.Entries(namespace) {
 			if ctx.Err() != nil {
@@ -58,6 +63,12 @@ func (a Auditor) Tenant(ctx context.Context, p *policy.Policy, namespaces []stri
 				if f.Host.Name != "" {
 					names[f.Host.Name] = true
 				}
+				if a.Ownership && e.Tenant == p.Tenant && ownership.Concerns(p, f) {
+					if _, known := conflicts[f.Host]; !known {
+						conflicts[f.Host] = a.conflict(p, f.Claim)
+					}
+					conflicts[f.Host].Mark(&f)
+				}
 				if f.Reason != "" {
 					found = append(found, Violation{Object: e.Ref, UID: e.UID, Finding: f})
 				}
@@ -66,5 +77,10 @@ func (a Auditor) Tenant(ctx context.Context, p *policy.Policy, namespaces []stri
 	}
 	slices.SortStableFunc(found, compare)
 	found = slices.CompactFunc(found, func(a, b Violation) bool { return compare(a, b) == 0 })
-	return Report{InUse: len(names), Violations: found}, ctx.Err()
+	return Report{InUse: slices.Sorted(maps.Keys(names)), Violations: found}, ctx.Err()
+}
+
+func (a Auditor) conflict(p *policy.Policy, c claims.Claim) (found ownership.Conflict) {
+	a.Inventory.Read(func(w ownership.World) { found = ownership.Decide(supposing(p).Over(w), p.Tenant, c).Conflict })
+	return found
 }

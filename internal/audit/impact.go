@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -38,7 +39,8 @@ func (a Auditor) Impact(ctx context.Context, t *v1beta3.Tenant, next *policy.Pol
 			lines = append(lines, fmt.Sprintf("Impact: %s would be in violation: %s for %q.", v.Object, v.Reason, v.String()))
 		}
 	}
-	return shorten("Impact", lines, err)
+	lines = append(lines, a.takeovers(ctx, next, slices.Concat(next.Hosts.Allowed(), after.InUse))...)
+	return shorten("Impact", lines, cmp.Or(err, ctx.Err()))
 }
 
 // shorten cuts a list of warnings, and admits it if the search for them was cut short.

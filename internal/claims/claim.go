@@ -95,17 +95,30 @@ func (r Ref) Compare(other Ref) int {
 	return cmp.Or(cmp.Compare(r.Kind, other.Kind), cmp.Compare(r.Namespace, other.Namespace), cmp.Compare(r.Name, other.Name))
 }
 
+// Age orders objects by when they came.
+type Age struct {
+	Created time.Time
+	// Serial breaks a tie within the second that Created is rounded to.
+	Serial uint64
+}
+
+// Compare is negative if a is the older.
+func (a Age) Compare(b Age) int {
+	return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.Serial, b.Serial))
+}
+
 // Object is all that hostfence keeps of an Ingress, a route or a Gateway.
 type Object struct {
 	Ref
-	UID     types.UID
-	Created time.Time
+	UID types.UID
+	Age Age
 	// Claims are those that the object makes by itself, in field order. Resolve
 	// adds the ones that depend on other objects.
 	Claims []Claim
 	// Parents is set only for a route without hostnames.
 	Parents []Parent
 	// Listeners maps a listener's name to its hostname, which is zero if it has none.
+	// It is nil for an Ingress or a route.
 	Listeners map[string]hostname.Name
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"strconv"
 
 	routev1 "github.com/openshift/api/route/v1"
 	networkingv1 "k8s.io/api/networking/v1"
@@ -90,7 +91,8 @@ func (e Extractor) Extract(k Kind, r Resource) *Object {
 	o := k.extract(e, r)
 	o.Ref = Ref{Kind: k.Kind, Namespace: r.GetNamespace(), Name: cmp.Or(r.GetName(), r.GetGenerateName())}
 	o.UID = r.GetUID()
-	o.Created = r.GetCreationTimestamp().Time
+	o.Age.Created = r.GetCreationTimestamp().Time
+	o.Age.Serial, _ = strconv.ParseUint(r.GetResourceVersion(), 10, 64)
 	if fromAnnotations := e.annotations(r.GetAnnotations(), o.Claims); fromAnnotations != nil {
 		o.Claims = append(fromAnnotations, o.Claims...)
 	}

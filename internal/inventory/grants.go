@@ -70,3 +70,30 @@ func (inv *Inventory) Candidates(name hostname.Name) []*policy.Policy {
 	}
 	return all
 }
+
+// maxRivalChecks bounds Contested, so that its cost does not grow with the number of tenants.
+const maxRivalChecks = 16
+
+// Contested reports whether another tenant's grants may give it the name, or a
+// wildcard over it. It errs towards true.
+func (inv *Inventory) Contested(tenant string, name hostname.Name) bool {
+	inv.mu.RLock()
+	defer inv.mu.RUnlock()
+	for domain := range name.Ancestors() {
+		for lister := range inv.grants.listed[domain.Wildcard()] {
+			if lister != tenant {
+				return true
+			}
+		}
+	}
+	checks := 0
+	for other := range inv.grants.candidates(name) {
+		if other == tenant {
+			continue
+		}
+		if checks++; checks > maxRivalChecks || inv.policies[other].Hosts.Grant(name).Rank != policy.None {
+			return true
+		}
+	}
+	return false
+}

@@ -5,8 +5,11 @@ package inventory
 
 import (
 	"sync"
+	"time"
 
 	"github.com/hostfence/hostfence/internal/claims"
+	"github.com/hostfence/hostfence/internal/hostname"
+	"github.com/hostfence/hostfence/internal/ownership"
 	"github.com/hostfence/hostfence/internal/policy"
 )
 
@@ -15,7 +18,9 @@ type Inventory struct {
 	mu sync.RWMutex
 
 	policies map[string]*policy.Policy
-	grants   grants
+	// policySince is when each policy was stored.
+	policySince map[string]time.Time
+	grants      grants
 	// tenantOf has every namespace, with "" for one outside every tenant.
 	tenantOf map[string]string
 	members  index[string, string]
@@ -27,21 +32,36 @@ type Inventory struct {
 	// dependents holds the routes without hostnames by the namespace of each parent.
 	dependents index[string, claims.Ref]
 
-	tenantWatchers []func(tenant string)
+	uses map[hostname.Name][]ownership.Use
+	// children is the tree of all used or recorded names, by parent.
+	children  index[hostname.Name, hostname.Name]
+	records   map[hostname.Name]*ownership.Record
+	recordsOf index[string, hostname.Name]
+	// recordsAdvanced is closed, and replaced, whenever recordsVersion is set.
+	recordsVersion  string
+	recordsAdvanced chan struct{}
+
+	tenantWatchers, nameWatchers []func(string)
 }
 
 // New returns an empty inventory.
 func New() *Inventory {
 	return &Inventory{
-		policies:    map[string]*policy.Policy{},
-		grants:      newGrants(),
-		tenantOf:    map[string]string{},
-		members:     index[string, string]{},
-		wanted:      index[string, string]{},
-		wantedBy:    index[string, string]{},
-		objects:     map[claims.Ref]*Entry{},
-		byNamespace: index[string, claims.Ref]{},
-		dependents:  index[string, claims.Ref]{},
+		policies:        map[string]*policy.Policy{},
+		grants:          newGrants(),
+		tenantOf:        map[string]string{},
+		members:         index[string, string]{},
+		wanted:          index[string, string]{},
+		wantedBy:        index[string, string]{},
+		objects:         map[claims.Ref]*Entry{},
+		byNamespace:     index[string, claims.Ref]{},
+		dependents:      index[string, claims.Ref]{},
+		policySince:     map[string]time.Time{},
+		uses:            map[hostname.Name][]ownership.Use{},
+		children:        index[hostname.Name, hostname.Name]{},
+		records:         map[hostname.Name]*ownership.Record{},
+		recordsOf:       index[string, hostname.Name]{},
+		recordsAdvanced: make(chan struct{}),
 	}
 }
 

@@ -101,6 +101,7 @@ func (inv *Inventory) link(e *Entry) {
 	for _, p := range e.Parents {
 		inv.dependents.add(p.Namespace, e.Ref)
 	}
+	inv.addUses(e)
 	inv.tenantChanged(e.Tenant)
 }
 
@@ -110,6 +111,7 @@ func (inv *Inventory) unlink(e *Entry) {
 	for _, p := range e.Parents {
 		inv.dependents.remove(p.Namespace, e.Ref)
 	}
+	inv.removeUses(e)
 	inv.tenantChanged(e.Tenant)
 }
 

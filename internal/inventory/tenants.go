@@ -1,6 +1,8 @@
 package inventory
 
 import (
+	"time"
+
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/hostname"
 	"github.com/hostfence/hostfence/internal/policy"
@@ -44,13 +46,32 @@ func (inv *Inventory) setPolicy(p *policy.Policy, listed []tenancy.Listed) {
 	if inv.policies[p.Tenant] == p {
 		return
 	}
+	var allowed []hostname.Name
+	old := inv.policy(p.Tenant)
+	for _, m := range []*policy.Matcher{old.Hosts, p.Hosts} {
+		if m != nil {
+			allowed = append(allowed, m.Allowed()...)
+		}
+	}
 	inv.want(p.Tenant, listed)
-	inv.grants.update(inv.policy(p.Tenant), index[hostname.Name, string].remove)
+	inv.grants.update(old, index[hostname.Name, string].remove)
 	inv.grants.update(p, index[hostname.Name, string].add)
 	if p.Exists() {
-		inv.policies[p.Tenant] = p
+		inv.policies[p.Tenant], inv.policySince[p.Tenant] = p, time.Now()
 	} else {
 		delete(inv.policies, p.Tenant)
+		delete(inv.policySince, p.Tenant)
 	}
+	inv.policyChanged(p.Tenant, allowed)
 	inv.tenantChanged(p.Tenant)
+}
+
+// PolicyAge says how long the inventory has had p, which is zero if it has another.
+func (inv *Inventory) PolicyAge(p *policy.Policy) time.Duration {
+	inv.mu.RLock()
+	defer inv.mu.RUnlock()
+	if inv.policies[p.Tenant] != p {
+		return 0
+	}
+	return time.Since(inv.policySince[p.Tenant])
 }

@@ -23,6 +23,8 @@ type Finding struct {
 	Reason v1beta3.HostReason
 	// Detail replaces the policy's own explanation, for a reason found elsewhere.
 	Detail string
+	// Holder is who has a name that is HostClaimed. It is not for the tenant's eyes.
+	Holder string
 }
 
 // Review is the judgement of one create or update.

@@ -18,6 +18,8 @@ type Violation struct {
 	Detail string
 	// Stored is true if the object already made the claim before this request.
 	Stored bool
+	// Holder is the finding's, and is no part of the text.
+	Holder string
 }
 
 func (v Violation) String() string { return v.Field + ": " + string(v.Reason) + ": " + v.Detail }
@@ -34,7 +36,7 @@ func (p *Policy) Violation(f Finding) Violation {
 	} else {
 		detail += p.explain(f)
 	}
-	return Violation{Field: f.Field, Host: f.String(), Reason: f.Reason, Detail: detail, Stored: !f.Added}
+	return Violation{Field: f.Field, Host: f.String(), Reason: f.Reason, Detail: detail, Stored: !f.Added, Holder: f.Holder}
 }
 
 // explain continues the sentence `tenant "t" may not use "h"`.

@@ -10,6 +10,7 @@ import (
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/api/v1beta3"
 )
 
@@ -22,6 +23,7 @@ func New() *runtime.Scheme {
 		configv1.Install,
 		routev1.Install,
 		gatewayv1.Install,
+		v1alpha1.AddToScheme,
 		v1beta3.AddToScheme,
 	)
 	utilruntime.Must(builder.AddToScheme(s))

@@ -8,7 +8,7 @@ const (
 	// CreatedFor is the annotation that holds the UID of the Tenant for which
 	// hostfence created a namespace. Only such a namespace is ever purged.
 	CreatedFor = "hostfence.dev/created-for"
-	// OwnerLabel names the Tenant on the RBAC objects that hostfence keeps for it.
+	// OwnerLabel names the Tenant on the RBAC objects and HostClaims that hostfence keeps for it.
 	OwnerLabel = "hostfence.dev/tenant"
 	// blank stands for a label without a value. No Tenant can have this name.
 	blank = "(blank)"

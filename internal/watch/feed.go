@@ -36,6 +36,8 @@ import (
 type Feed struct {
 	*inventory.Inventory
 	Extractor claims.Extractor
+	// Ownership is false if names have no holders. HostClaims are then not watched.
+	Ownership bool
 
 	cache     cache.Cache
 	live      client.Reader
@@ -44,7 +46,7 @@ type Feed struct {
 }
 
 // NewFeed adds a feed of a new inventory to the manager.
-func NewFeed(mgr manager.Manager, extractor claims.Extractor) (*Feed, error) {
+func NewFeed(mgr manager.Manager, extractor claims.Extractor, ownership bool) (*Feed, error) {
 	sources, err := Sources(mgr.GetConfig(), mgr.GetHTTPClient())
 	if err != nil {
 		return nil, err
@@ -52,6 +54,7 @@ func NewFeed(mgr manager.Manager, extractor claims.Extractor) (*Feed, error) {
 	f := &Feed{
 		Inventory: inventory.New(),
 		Extractor: extractor,
+		Ownership: ownership,
 		cache:     mgr.GetCache(),
 		live:      mgr.GetAPIReader(),
 		synced:    make(chan struct{}),
@@ -59,6 +62,13 @@ func NewFeed(mgr manager.Manager, extractor claims.Extractor) (*Feed, error) {
 	for _, s := range sources {
 		store := &objectStore{kind: s.Kind, extractor: extractor, inventory: f.Inventory}
 		f.followers = append(f.followers, &follower{source: s, store: store, nudge: make(chan struct{}, 1)})
+	}
+	if ownership {
+		s, err := newSource(hostClaims(), mgr.GetConfig(), mgr.GetHTTPClient())
+		if err != nil {
+			return nil, err
+		}
+		f.followers = append(f.followers, &follower{source: s, store: &recordStore{inventory: f.Inventory}, nudge: make(chan struct{}, 1)})
 	}
 	return f, mgr.Add(f)
 }
@@ -75,7 +85,7 @@ func (f *Feed) Start(ctx context.Context) error {
 	var running sync.WaitGroup
 	defer running.Wait()
 	for _, each := range f.followers {
-		pending = append(pending, each.store.synced.Load)
+		pending = append(pending, each.store.hasSynced)
 		running.Go(func() { each.run(ctx) })
 	}
 	if wait.PollUntilContextCancel(ctx, 10*time.Millisecond, true, func(context.Context) (bool, error) {

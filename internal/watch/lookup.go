@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/claims"
@@ -89,7 +90,7 @@ func (r *readThrough) Object(ref claims.Ref) *claims.Object {
 		return o
 	}
 	for _, each := range r.feed.followers {
-		if each.source.Kind.Kind != ref.Kind {
+		if each.source.Group != gatewayv1.GroupName || each.source.Kind.Kind != ref.Kind {
 			continue
 		}
 		resource, err := each.source.Get(r.ctx, ref.Namespace, ref.Name)

@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
+	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/internal/claims"
 )
 
@@ -28,21 +29,40 @@ type Source struct {
 func Sources(cfg *rest.Config, httpClient *http.Client) ([]Source, error) {
 	var all []Source
 	for _, kind := range claims.Kinds() {
-		s := Source{Kind: kind}
-		for _, version := range kind.Versions {
-			gv := schema.GroupVersion{Group: kind.Group, Version: version}
-			types := runtime.NewScheme()
-			types.AddKnownTypes(gv, kind.New(), kind.NewList())
-			metav1.AddToGroupVersion(types, gv)
-			c, err := apiutil.RESTClientForGVK(kind.WithVersion(version), false, false, cfg, serializer.NewCodecFactory(types), httpClient)
-			if err != nil {
-				return nil, fmt.Errorf("making a client for %s: %w", kind.GroupKind, err)
-			}
-			s.versions = append(s.versions, c)
+		s, err := newSource(kind, cfg, httpClient)
+		if err != nil {
+			return nil, err
 		}
 		all = append(all, s)
 	}
 	return all, nil
+}
+
+func newSource(kind claims.Kind, cfg *rest.Config, httpClient *http.Client) (Source, error) {
+	s := Source{Kind: kind}
+	for _, version := range kind.Versions {
+		gv := schema.GroupVersion{Group: kind.Group, Version: version}
+		types := runtime.NewScheme()
+		types.AddKnownTypes(gv, kind.New(), kind.NewList())
+		metav1.AddToGroupVersion(types, gv)
+		c, err := apiutil.RESTClientForGVK(kind.WithVersion(version), false, false, cfg, serializer.NewCodecFactory(types), httpClient)
+		if err != nil {
+			return s, fmt.Errorf("making a client for %s: %w", kind.GroupKind, err)
+		}
+		s.versions = append(s.versions, c)
+	}
+	return s, nil
+}
+
+// hostClaims describes the one kind that is followed without claiming hosts itself.
+func hostClaims() claims.Kind {
+	return claims.Kind{
+		GroupKind: v1alpha1.GroupVersion.WithKind("HostClaim").GroupKind(),
+		Resource:  "hostclaims",
+		Versions:  []string{v1alpha1.GroupVersion.Version},
+		New:       func() claims.Resource { return &v1alpha1.HostClaim{} },
+		NewList:   func() runtime.Object { return &v1alpha1.HostClaimList{} },
+	}
 }
 
 // Get returns nil if the object, or its whole kind, does not exist.

@@ -57,13 +57,11 @@ func (s *objectStore) Replace(items []any, _ string) error {
 	for i, item := range items {
 		all[i] = s.reduce(item)
 	}
-	s.set(all)
+	s.inventory.ReplaceKind(s.kind.Kind, all)
+	s.synced.Store(true)
 	return nil
 }
 
 func (s *objectStore) Resync() error { return nil }
 
-func (s *objectStore) set(all []*claims.Object) {
-	s.inventory.ReplaceKind(s.kind.Kind, all)
-	s.synced.Store(true)
-}
+func (s *objectStore) hasSynced() bool { return s.synced.Load() }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/fields"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -21,10 +21,15 @@ const (
 	slowestProbe = time.Minute
 )
 
+type store interface {
+	cache.ReflectorStore
+	hasSynced() bool
+}
+
 // follower keeps one kind in the inventory, for as long as the kind is served.
 type follower struct {
 	source Source
-	store  *objectStore
+	store  store
 	// nudge wakes the follower of an absent kind when any CRD changes.
 	nudge chan struct{}
 }
@@ -38,7 +43,7 @@ func (f *follower) run(ctx context.Context) {
 		}
 		slowest := slowestProbe
 		if apierrors.IsNotFound(err) || (err == nil && !listed) {
-			f.store.set(nil)
+			_ = f.store.Replace(nil, "") // Our stores do not fail.
 		} else if slowest = slowestRetry; err != nil && ctx.Err() == nil {
 			logger.Error(err, "Watch failed, retrying")
 		}
@@ -58,7 +63,12 @@ func (f *follower) listAndWatch(ctx context.Context) (listed bool, err error) {
 	if client == nil || err != nil {
 		return false, err
 	}
-	lw := cache.NewListWatchFromClient(client, f.source.Resource, "", fields.Everything())
+	lw := cache.NewFilteredListWatchFromClient(client, f.source.Resource, "", func(options *metav1.ListOptions) {
+		// "0" accepts any cached state, and could take the inventory back in time.
+		if options.ResourceVersion == "0" {
+			options.ResourceVersion = ""
+		}
+	})
 	reflector := cache.NewReflectorWithOptions(lw, f.source.New(), f.store, cache.ReflectorOptions{
 		Name:    f.source.Resource,
 		Backoff: &wait.Backoff{Duration: firstRetry, Cap: slowestRetry, Factor: 2, Jitter: 0.2, Steps: math.MaxInt32},

@@ -1,0 +1,32 @@
+package controllers
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/hostfence/hostfence/internal/hostname"
+	"github.com/hostfence/hostfence/internal/reservation"
+	"github.com/hostfence/hostfence/internal/watch"
+)
+
+// SetupHostClaims adds the controller that records, releases and rebuilds claims.
+// Its requests name a host, not an object.
+func SetupHostClaims(mgr ctrl.Manager, feed *watch.Feed, store reservation.Store, grace time.Duration) error {
+	keeper := &reservation.Keeper{Inventory: feed.Inventory, Store: store, Grace: grace}
+	return ctrl.NewControllerManagedBy(mgr).
+		Named("hostclaim").
+		WatchesRawSource(inventorySource{feed: feed, subscribe: feed.WatchNames}).
+		WithOptions(controller.Options{MaxConcurrentReconciles: 4, RateLimiter: retries()}).
+		Complete(reconcile.Func(func(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+			again, err := keeper.Tend(ctx, hostname.Name(req.Name))
+			if errors.Is(err, reservation.ErrStale) {
+				return ctrl.Result{RequeueAfter: staleRetry}, nil
+			}
+			return ctrl.Result{RequeueAfter: again}, err
+		}))
+}

@@ -1,0 +1,41 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/claims"
+	"github.com/hostfence/hostfence/internal/hostname"
+	"github.com/hostfence/hostfence/internal/ownership"
+	"github.com/hostfence/hostfence/internal/policy"
+)
+
+// takeovers warns of other tenants' objects that would lose one of the names to the policy next.
+func (a Auditor) takeovers(ctx context.Context, next *policy.Policy, names []hostname.Name) []string {
+	var lines []string
+	for _, name := range names {
+		if !a.Ownership || ctx.Err() != nil {
+			break
+		}
+		a.Inventory.Read(func(now ownership.World) {
+			then := supposing(next).Over(now)
+			for _, use := range now.Uses(name) {
+				if use.Tenant == "" || use.Tenant == next.Tenant || ctx.Err() != nil {
+					continue
+				}
+				c := claims.Claim{Host: name.Reaching(use.Reach), Generated: use.Generated}
+				if ownership.Decide(then, use.Tenant, c).Conflict.Exists() && !ownership.Decide(now, use.Tenant, c).Conflict.Exists() {
+					lines = append(lines, fmt.Sprintf("Impact: %s of tenant %q would be in violation: %s for %q.", use.Object.Ref, use.Tenant, v1beta3.HostClaimed, name))
+				}
+			}
+		})
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}
+
+func supposing(p *policy.Policy) ownership.Amendments {
+	return ownership.Amendments{Policies: map[string]*policy.Policy{p.Tenant: p}}
+}

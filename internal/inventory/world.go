@@ -1,0 +1,32 @@
+package inventory
+
+import (
+	"iter"
+	"maps"
+
+	"github.com/hostfence/hostfence/internal/hostname"
+	"github.com/hostfence/hostfence/internal/ownership"
+	"github.com/hostfence/hostfence/internal/policy"
+)
+
+// Read holds the inventory still while read runs. read must not call the
+// inventory, nor keep the World or its slices.
+func (inv *Inventory) Read(read func(ownership.World)) {
+	inv.mu.RLock()
+	defer inv.mu.RUnlock()
+	read(world{inv})
+}
+
+type world struct{ inv *Inventory }
+
+func (w world) Policy(tenant string) *policy.Policy { return w.inv.policy(tenant) }
+
+func (w world) Record(name hostname.Name) *ownership.Record { return w.inv.records[name] }
+
+func (w world) Uses(name hostname.Name) []ownership.Use { return w.inv.uses[name] }
+
+func (w world) Listers(name hostname.Name) iter.Seq[string] {
+	return maps.Keys(w.inv.grants.listed[name])
+}
+
+func (w world) Below(wildcard hostname.Pattern) iter.Seq[hostname.Name] { return w.inv.below(wildcard) }

@@ -1,0 +1,45 @@
+package ownership
+
+// Obstacle is what keeps a name from a tenant.
+type Obstacle uint8
+
+// The obstacles.
+const (
+	// Held means that another tenant holds the very name.
+	Held Obstacle = iota + 1
+	// Reserved means that another tenant lists it.
+	Reserved
+	// UsedOutside means that an object outside every tenant uses it.
+	UsedOutside
+	// UnderWildcard means that another tenant's wildcard covers it.
+	UnderWildcard
+	// OverName means that it is a wildcard and covers what another tenant holds.
+	OverName
+)
+
+// Conflict says why a tenant may not have a name. The zero value is none.
+type Conflict struct {
+	Obstacle Obstacle
+	// Holder is the other tenant or, for UsedOutside, the object. It is for the
+	// platform team, not for the tenant that was refused.
+	Holder string
+}
+
+// Exists reports whether there is a conflict.
+func (c Conflict) Exists() bool { return c.Obstacle != 0 }
+
+// Detail is for the developer who was refused. It does not name the holder.
+func (c Conflict) Detail() string {
+	switch c.Obstacle {
+	case Reserved:
+		return "it is reserved for another tenant. Choose another name, or ask your platform team to move or share it."
+	case UsedOutside:
+		return "an object outside every tenant uses it. Choose another name, or ask your platform team to list it in allowed."
+	case UnderWildcard:
+		return "another tenant's wildcard covers it. Choose another name, or ask your platform team to list it in allowed."
+	case OverName:
+		return "it covers a name that another tenant holds. Name each host instead, or ask your platform team to share the wildcard."
+	default:
+		return "another tenant holds it. Choose another name, or ask your platform team to move or share it."
+	}
+}

@@ -1,0 +1,19 @@
+package ownership
+
+import (
+	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/policy"
+)
+
+// Concerns reports whether ownership has a say on the finding: it routes traffic,
+// and the policy lets it pass.
+func Concerns(p *policy.Policy, f policy.Finding) bool {
+	return f.Routes() && (f.Reason == "" || p.Tolerates(f.Reason))
+}
+
+// Mark makes the finding a violation if there is a conflict.
+func (c Conflict) Mark(f *policy.Finding) {
+	if c.Exists() {
+		f.Reason, f.Detail, f.Holder = v1beta3.HostClaimed, c.Detail(), c.Holder
+	}
+}
