@@ -1,0 +1,54 @@
+package tenants
+
+import (
+	"os"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+	. "github.com/hostfence/hostfence/test/fixture"
+)
+
+var _ = Describe("A manifest written for MTO", func() {
+	var manifest string
+	BeforeEach(func() {
+		text, err := os.ReadFile("testdata/mto.yaml")
+		Expect(err).NotTo(HaveOccurred())
+		manifest = string(text)
+	})
+
+	It("applies unchanged, with a warning and a condition that name the fields not acted on", func() {
+		const ignored = "hostfence stores but does not act on spec.hibernation, spec.imageRegistries, spec.ingressClasses, " +
+			"spec.namespaces.metadata.sandbox, spec.namespaces.sandboxes, spec.podPriorityClasses, spec.quota, " +
+			"spec.serviceAccounts, spec.storageClasses."
+		Expect(kubectl(manifest, "apply", "-f", "-")).To(Equal("Warning: " + ignored + "\ntenant.tenantoperator.stakater.com/migrated created"))
+		t := team{&v1beta3.Tenant{}}
+		Expect(yaml.UnmarshalStrict([]byte(manifest), t.Tenant)).To(Succeed())
+		t.await(v1beta3.ConditionReady, metav1.ConditionTrue)
+		Expect(t.await(v1beta3.ConditionFieldsIgnored, metav1.ConditionTrue)).To(And(HaveField("Reason", "NotImplemented"), HaveField("Message", ignored)))
+		Expect(t.stored().Spec).To(Equal(t.Spec))
+		Expect(kubectl(manifest, "apply", "-f", "-")).To(HaveSuffix("unchanged"))
+
+		t.change(func(s *v1beta3.TenantSpec) {
+			s.UnenforcedSpec, s.Namespaces.Sandboxes, s.Namespaces.Metadata.Sandbox = v1beta3.UnenforcedSpec{}, nil, nil
+		})
+		Expect(meta.FindStatusCondition(t.status().Conditions, v1beta3.ConditionFieldsIgnored)).To(BeNil())
+	})
+
+	DescribeTable("is refused with a mistake",
+		func(right, wrong, complaint string) {
+			output, err := cluster.Kubectl(ctx, strings.Replace(manifest, right, wrong, 1), "apply", "-f", "-")
+			Expect(err).To(HaveOccurred())
+			Expect(output).To(Mention(complaint))
+		},
+		Entry("in a field's name", "quota:", "qouta:", `unknown field "spec.qouta"`),
+		Entry("in the host policy", "denyWildcards:", "denyWildcard:", `unknown field "spec.hostValidationConfig.denyWildcard"`),
+		Entry("in a label", "cost: a", "cost: a b", "spec.namespaces.metadata.common.labels"),
+		Entry("in a member", "[leads]", `[""]`, "spec.accessControl.owners.groups[0]"),
+	)
+})

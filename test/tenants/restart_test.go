@@ -1,0 +1,119 @@
+package tenants
+
+import (
+	"fmt"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/controlplane"
+	. "github.com/hostfence/hostfence/test/fixture"
+)
+
+// restart restarts the manager, and waits until the API server reaches it.
+func restart(args ...string) {
+	GinkgoHelper()
+	Expect(cluster.Managers[0].Restart(ctx, args...)).To(Succeed())
+	Eventually(cluster.DryRun).WithArguments(ctx, newTeam().Tenant).Should(Succeed())
+}
+
+// writes counts the manager's requests, since it started, that use one of the methods.
+func writes(methods ...string) (sum float64) {
+	metrics := cluster.Metrics(ctx)
+	for _, method := range methods {
+		sum += metrics.Sum("rest_client_requests_total", controlplane.Labels{"method": method})
+	}
+	return sum
+}
+
+// obstruct makes the API server refuse one operation on one namespace, which stops the manager at a known point.
+func obstruct(operation, name string, probe func() error) (lift func()) {
+	GinkgoHelper()
+	manifest := fmt.Sprintf(`
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: %[2]s}
+spec:
+  matchConstraints:
+    resourceRules:
+    - {apiGroups: [""], apiVersions: [v1], resources: [namespaces], operations: [%[1]s], resourceNames: [%[2]s]}
+  validations: [{expression: "false", message: obstructed}]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: %[2]s}
+spec: {policyName: %[2]s, validationActions: [Deny]}
+`, operation, name)
+	kubectl(manifest, "create", "-f", "-")
+	Eventually(probe).Should(MatchError(Mention("obstructed")))
+	return func() { kubectl(manifest, "delete", "--wait=false", "-f", "-") }
+}
+
+var _ = Describe("The manager", func() {
+	It("writes nothing for a settled Tenant, across a restart and resyncs", func() {
+		t := purgingTeam("dev", "prod")
+		t.Spec.Quota = "small"
+		t.Spec.HostValidationConfig.Mode = v1beta3.ModeWarn
+		t.Spec.AccessControl.Viewers = v1beta3.Members{Users: []string{"zoe", "amy", "zoe"}, Groups: []string{"auditors"}}
+		t.Spec.Namespaces.Metadata.Common = v1beta3.Metadata{Labels: map[string]string{"a": "b", "empty": ""}, Annotations: map[string]string{"c": "d"}}
+		t.Spec.Namespaces.WithoutTenantPrefix = []string{cluster.NewNamespace(ctx, "")}
+		t.onboard()
+		Expect(cluster.Create(ctx, Ingress(t.ns("dev"), t.host("app"), t.outside("app")))).To(Succeed())
+		t.await(v1beta3.ConditionHostsCompliant, metav1.ConditionFalse)
+		Eventually(events).WithArguments(t.ns("dev")).Should(HaveLen(1))
+		version := t.stored().ResourceVersion
+
+		restart("--resync-period=1s")
+		defer restart()
+		reconciles := func() float64 {
+			return cluster.Metrics(ctx).Sum("controller_runtime_reconcile_total", controlplane.Labels{"controller": "tenant"})
+		}
+		Eventually(violationGauge).WithArguments(t).Should(BeEquivalentTo(1))
+		Consistently(writes, "2500ms", "100ms").WithArguments("POST", "PUT", "PATCH", "DELETE").Should(BeZero())
+		Eventually(reconciles).Should(BeNumerically(">", reconciles()), "resyncs are happening")
+		Expect(writes("POST", "PUT", "PATCH", "DELETE")).To(BeZero())
+		Expect(t.stored().ResourceVersion).To(Equal(version))
+		Expect(events(t.ns("dev"))).To(ConsistOf(HaveField("Count", BeEquivalentTo(1))))
+
+		By("showing that the counter sees a write")
+		t.change(func(s *v1beta3.TenantSpec) { s.Desc = "edited" })
+		Eventually(writes).WithArguments("PUT", "PATCH").ShouldNot(BeZero())
+	})
+
+	It("finishes an onboarding and a deletion that it was killed in", func() {
+		t := purgingTeam("a", "b", "c")
+		t.Spec.Namespaces.Metadata.Common.Labels = map[string]string{"cost": "a"}
+		all, middle := []string{t.ns("a"), t.ns("b"), t.ns("c")}, named(t.ns("b"))
+
+		By("onboarding")
+		lift := obstruct("CREATE", middle.Name, func() error { return cluster.DryRun(ctx, middle) })
+		Expect(cluster.Create(ctx, t.Tenant)).To(Succeed())
+		Expect(t.await(v1beta3.ConditionReady, metav1.ConditionFalse)).To(And(
+			HaveField("Reason", "ReconcileFailed"), HaveField("Message", Mention(middle.Name, "obstructed"))))
+		cluster.Managers[0].Kill()
+		Expect(lookUp(named(t.ns("a")))).To(Succeed())
+		Expect(lookUp(middle)).To(beGone())
+		lift()
+		restart()
+		t.await(v1beta3.ConditionReady, metav1.ConditionTrue)
+		Expect(t.status().DeployedNamespaces).To(Equal(all))
+		Expect(t.grants()).To(HaveLen(2*len(all) + 2))
+		Expect(namespace(middle.Name).Labels).To(HaveKeyWithValue("cost", "a"))
+
+		By("deleting")
+		lift = obstruct("DELETE", middle.Name, func() error { return cluster.Delete(ctx, middle, client.DryRunAll) })
+		Expect(cluster.Delete(ctx, t.Tenant)).To(Succeed())
+		Eventually(purged).WithArguments(t.ns("a")).Should(BeTrue())
+		cluster.Managers[0].Kill()
+		Expect(purged(middle.Name)).To(BeFalse())
+		Expect(t.stored().Finalizers).To(ConsistOf(purgeFinalizer))
+		lift()
+		restart()
+		Eventually(lookUp).WithArguments(t.Tenant).Should(beGone())
+		Expect(all).To(HaveEach(Satisfy(purged)))
+		Eventually(t.grants).Should(BeEmpty())
+	})
+})
