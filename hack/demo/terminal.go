@@ -32,14 +32,17 @@ func (t *terminal) cat(path string) {
 	fmt.Printf("$ cat %s\n%s", path, text)
 }
 
-// succeeds runs kubectl with space-separated arguments, and expects status 0.
-func (t *terminal) succeeds(ctx context.Context, args string) {
+// succeeds runs kubectl with space-separated arguments, and expects status 0 and output that mentions each of the words.
+func (t *terminal) succeeds(ctx context.Context, args string, words ...string) {
 	if t.err != nil {
 		return
 	}
-	if _, err := t.kubectl(ctx, args); err != nil {
+	output, err := t.kubectl(ctx, args)
+	if err != nil {
 		t.err = fmt.Errorf("kubectl %s: %w", args, err)
+		return
 	}
+	t.expect(args, output, words)
 }
 
 // denied runs kubectl, and expects a webhook's denial that mentions each of the words.
@@ -52,9 +55,13 @@ func (t *terminal) denied(ctx context.Context, args string, words ...string) {
 		t.err = fmt.Errorf("kubectl %s: admitted, but a denial was expected", args)
 		return
 	}
-	for _, word := range append([]string{"denied the request"}, words...) {
+	t.expect(args, output, append([]string{"denied the request"}, words...))
+}
+
+func (t *terminal) expect(args, output string, words []string) {
+	for _, word := range words {
 		if !strings.Contains(output, word) {
-			t.err = fmt.Errorf("kubectl %s: the error does not say %q", args, word)
+			t.err = fmt.Errorf("kubectl %s: the output does not say %q", args, word)
 			return
 		}
 	}

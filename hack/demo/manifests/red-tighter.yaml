@@ -1,0 +1,3 @@
+spec:
+  hostValidationConfig:
+    allowedDomains: [shop.red.example.com]
