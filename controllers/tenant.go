@@ -68,7 +68,8 @@ func SetupTenants(mgr ctrl.Manager, feed *watch.Feed, namespace string, registry
 		return []ctrl.Request{request(o.GetLabels()[tenancy.OwnerLabel])}
 	})
 	return ctrl.NewControllerManagedBy(mgr).
-		For(&v1beta3.Tenant{}).
+		Named("tenant").
+		Watches(&v1beta3.Tenant{}, &tenantHandler{}).
 		Watches(&corev1.Namespace{}, handler.EnqueueRequestsFromMapFunc(r.concernedWith)).
 		Watches(&rbacv1.RoleBinding{}, byOwner).
 		Watches(&rbacv1.ClusterRole{}, byOwner).
