@@ -39,6 +39,8 @@ type Options struct {
 	// ControllerManager adds namespace deletion, garbage collection and ClusterRole aggregation.
 	// Start fails if Binaries has no kube-controller-manager.
 	ControllerManager bool
+	// AuditLog makes the API server log writes of the judged kinds. See AuditAnnotations.
+	AuditLog bool
 	// Dir receives kubeconfigs, logs and process ids, and is kept. Empty means a temporary one that Stop removes.
 	Dir string
 }
@@ -97,7 +99,7 @@ func (cp *ControlPlane) start(ctx context.Context, opts Options) (err error) {
 	if err := cp.prepareDir(opts.Dir); err != nil {
 		return err
 	}
-	if err := cp.startAPIServer(); err != nil {
+	if err := cp.startAPIServer(opts.AuditLog); err != nil {
 		return err
 	}
 	if !opts.WithoutOptionalCRDs {

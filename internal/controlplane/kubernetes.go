@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 )
 
-func (cp *ControlPlane) startAPIServer() error {
+func (cp *ControlPlane) startAPIServer(auditLog bool) error {
 	etcdPath, err := cp.tether.wrap(cp.Binaries.Etcd)
 	if err != nil {
 		return err
@@ -34,6 +34,11 @@ func (cp *ControlPlane) startAPIServer() error {
 		// Without these two the API server looks for a default route, which a machine may lack.
 		Set("advertise-address", loopback).
 		Set("endpoint-reconciler-type", "none")
+	if auditLog {
+		if err := cp.enableAuditLog(apiServer); err != nil {
+			return err
+		}
+	}
 
 	cp.env = &envtest.Environment{
 		ControlPlane:             envtest.ControlPlane{Etcd: etcd, APIServer: apiServer, KubectlPath: cp.Binaries.Kubectl},

@@ -84,6 +84,7 @@ var _ = Describe("Two replicas", Ordered, func() {
 			for _, kind := range judgedKinds() {
 				g.Expect(pair.Create(ctx, kind.build(t.Namespace, t.Outside(UniqueName("app"))))).To(BeDenied(v1beta3.HostNotAllowed))
 				g.Expect(pair.DryRun(ctx, kind.build(t.Namespace, t.Host("app")))).To(Succeed())
+				g.Expect(pair.Create(ctx, kind.build(t.Namespace, t.Host("app")))).To(Succeed(), "a name that is served already")
 			}
 			g.Expect(pair.Create(ctx, inheriting)).To(BeDenied(v1beta3.HostNotAllowed))
 			g.Expect(pair.Managers[0].APIRequests(ctx)).To(Equal(before))

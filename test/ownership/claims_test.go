@@ -1,0 +1,144 @@
+package ownership
+
+import (
+	"fmt"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/hostfence/hostfence/api/v1alpha1"
+	"github.com/hostfence/hostfence/api/v1beta3"
+	. "github.com/hostfence/hostfence/test/fixture"
+)
+
+var _ = Describe("HostClaims", func() {
+	var red, blue *Tenant
+	BeforeEach(func() { red, blue = takeRivals() })
+
+	It("are not written for a dry run, nor for a request that the policy denies", func() {
+		Expect(cluster.DryRun(ctx, Ingress(red.Namespace, red.Host("shop")))).To(Succeed())
+		Expect(cluster.Create(ctx, Ingress(red.Namespace, red.Host("shop"), red.Outside("shop")))).To(BeDenied(v1beta3.HostNotAllowed))
+		Expect(heldBy(red)()).To(BeEmpty())
+		create(Ingress(blue.Namespace, blue.Host("shop")))
+	})
+
+	It("are recorded afterwards for a name that no other tenant could get", func() {
+		alone := cluster.NewTenant(ctx)
+		create(Ingress(alone.Namespace, alone.Host("shop")))
+		Eventually(heldBy(alone)).Should(ConsistOf(alone.Host("shop")))
+	})
+
+	It("are released after a request that a later admission step refuses", func() {
+		none := corev1.ResourceList{"count/ingresses.networking.k8s.io": resource.MustParse("0")}
+		quota := create(&corev1.ResourceQuota{
+			ObjectMeta: metav1.ObjectMeta{Namespace: red.Namespace, Name: "none"}, Spec: corev1.ResourceQuotaSpec{Hard: none},
+		})
+		quota.Status = corev1.ResourceQuotaStatus{Hard: none, Used: none}
+		Expect(cluster.Status().Update(ctx, quota)).To(Succeed())
+		refused := Ingress(red.Namespace, red.Host("shop"))
+		Eventually(verdictOn(refused)).Should(MatchError(Mention("exceeded quota")))
+
+		Expect(cluster.Create(ctx, refused)).To(MatchError(Mention("exceeded quota")))
+		Expect(heldBy(red)()).To(ConsistOf(red.Host("shop")))
+		Eventually(heldBy(red)).Should(BeEmpty())
+		admit(Ingress(blue.Namespace, blue.Host("shop")))
+	})
+
+	It("that cannot be written give a denial that says to retry, and leave nothing reserved", func() {
+		unwritable := red.Host("z")
+		restore := refuseClaim(unwritable)
+		wanted := Ingress(red.Namespace, red.Host("a"), unwritable)
+		err := cluster.Create(ctx, wanted)
+		Expect(err).To(And(BeRefused("hostfence could not decide", "Please retry"), Satisfy(apierrors.IsServiceUnavailable)))
+		Eventually(heldBy(red)).Should(BeEmpty())
+		restore()
+		admit(wanted)
+	})
+
+	It("are rebuilt for the oldest object, and the conflict is reported on the later tenant", func() {
+		// Ties go by name, so the tenant that would lose a tie comes first.
+		if red.Name < blue.Name {
+			red, blue = blue, red
+		}
+		host := red.Host("shop")
+		later := Ingress(blue.Namespace, host)
+		restartManagers("--host-ownership=false")
+		DeferCleanup(func() {
+			if CurrentSpecReport().Failed() {
+				restartManagers()
+			}
+		})
+
+		By("admitting both while --host-ownership=false")
+		create(Ingress(red.Namespace, host))
+		Consistently(heldBy(red), time.Second).Should(BeEmpty()) // Creation times are whole seconds.
+		create(later)
+		Expect(cluster.Create(ctx, Ingress(blue.Namespace, blue.Outside("shop")))).To(BeDenied(v1beta3.HostNotAllowed))
+
+		By("turning ownership on")
+		restartManagers()
+		Eventually(heldBy(red)).Should(ConsistOf(host))
+		Eventually(violationsOf(blue)).Should(ConsistOf(lost(later)))
+
+		By("deleting every HostClaim")
+		Expect(cluster.DeleteAllOf(ctx, &v1alpha1.HostClaim{})).To(Succeed())
+		Expect(cluster.Create(ctx, Ingress(blue.Namespace, host))).To(beClaimed())
+		Eventually(heldBy(red)).Should(ConsistOf(host))
+		Expect(heldBy(blue)()).To(BeEmpty())
+		Expect(violationsOf(red)()).To(BeEmpty())
+		Expect(cluster.Get(ctx, client.ObjectKeyFromObject(later), later)).To(Succeed())
+	})
+})
+
+var _ = It("An object with 1,024 new contested names is answered within the webhook's timeout", func() {
+	red, blue := takeRivals()
+	var hosts []string
+	for i := range 1024 {
+		hosts = append(hosts, red.Host(fmt.Sprint("app-", i)))
+	}
+	start := time.Now()
+	create(Ingress(red.Namespace, hosts...))
+	AddReportEntry("answered in", time.Since(start).String())
+	Eventually(heldBy(red)).Should(HaveLen(len(hosts)))
+	Expect(cluster.Create(ctx, Ingress(blue.Namespace, hosts...))).To(beClaimed())
+})
+
+// restartManagers stops both before it starts either, so that they never run with different flags.
+func restartManagers(args ...string) {
+	GinkgoHelper()
+	for _, m := range cluster.Managers {
+		Expect(m.Stop()).To(Succeed())
+	}
+	for _, m := range cluster.Managers {
+		Expect(m.Restart(ctx, args...)).To(Succeed())
+	}
+}
+
+// refuseClaim makes the API server refuse to create the host's HostClaim, until restore is called.
+func refuseClaim(host string) (restore func()) {
+	GinkgoHelper()
+	meta := metav1.ObjectMeta{Name: UniqueName("refuse")}
+	rule := admissionv1.RuleWithOperations{
+		Operations: []admissionv1.OperationType{admissionv1.Create},
+		Rule:       admissionv1.Rule{APIGroups: []string{"hostfence.dev"}, APIVersions: []string{"*"}, Resources: []string{"hostclaims"}},
+	}
+	create(&admissionv1.ValidatingAdmissionPolicy{ObjectMeta: meta, Spec: admissionv1.ValidatingAdmissionPolicySpec{
+		MatchConstraints: &admissionv1.MatchResources{ResourceRules: []admissionv1.NamedRuleWithOperations{{RuleWithOperations: rule}}},
+		Validations:      []admissionv1.Validation{{Expression: fmt.Sprintf("object.spec.host != %q", host)}},
+	}})
+	binding := create(&admissionv1.ValidatingAdmissionPolicyBinding{ObjectMeta: meta, Spec: admissionv1.ValidatingAdmissionPolicyBindingSpec{
+		PolicyName: meta.Name, ValidationActions: []admissionv1.ValidationAction{admissionv1.Deny},
+	}})
+	Eventually(verdictOn(&v1alpha1.HostClaim{
+		ObjectMeta: metav1.ObjectMeta{Name: host},
+		Spec:       v1alpha1.HostClaimSpec{Host: host, Tenant: "probe", Right: v1alpha1.RightMatched, Since: metav1.Now()},
+	})).Should(MatchError(Mention(meta.Name)))
+	return func() { Expect(cluster.Delete(ctx, binding)).To(Succeed()) }
+}

@@ -1,0 +1,85 @@
+package ownership
+
+import (
+	"fmt"
+	"sync"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/controlplane"
+	. "github.com/hostfence/hostfence/test/fixture"
+)
+
+// race submits both objects at once, and returns the tenants' verdicts.
+func race(a, b client.Object) (errA, errB error) {
+	var both sync.WaitGroup
+	both.Go(func() { errA = cluster.Create(ctx, a) })
+	both.Go(func() { errB = cluster.Create(ctx, b) })
+	both.Wait()
+	return errA, errB
+}
+
+func denialsByReplica() (counts []float64) {
+	for _, m := range cluster.Managers {
+		metrics, err := m.Metrics(ctx)
+		Expect(err).NotTo(HaveOccurred())
+		counts = append(counts, metrics.Sum("hostfence_admission_verdicts_total", controlplane.Labels{"reason": string(v1beta3.HostClaimed)}))
+	}
+	return counts
+}
+
+var _ = Describe("Simultaneous requests", func() {
+	const pairs = 200
+	var red, blue *Tenant
+	BeforeEach(func() {
+		red, blue = takeRivals()
+		before := denialsByReplica()
+		DeferCleanup(func() {
+			for i, after := range denialsByReplica() {
+				Expect(after).To(BeNumerically(">", before[i]), "replica %d took part", i)
+			}
+		})
+	})
+
+	It("for one name have exactly one winner, whatever their kinds", func() {
+		won := map[*Tenant][]string{}
+		for i := range pairs {
+			host := red.Host(fmt.Sprint("app-", i))
+			reds, blues := everyKind(red, host), everyKind(blue, host)
+			redErr, blueErr := race(reds[i%len(reds)], blues[i/len(reds)%len(blues)])
+			Expect([]error{redErr, blueErr}).To(ConsistOf(BeNil(), beClaimed(host)))
+			if redErr == nil {
+				won[red] = append(won[red], host)
+			} else {
+				won[blue] = append(won[blue], host)
+			}
+		}
+		AddReportEntry("winners", fmt.Sprintf("%d pairs: %d and %d", pairs, len(won[red]), len(won[blue])))
+		Eventually(heldBy(red)).Should(ConsistOf(won[red]))
+		Eventually(heldBy(blue)).Should(ConsistOf(won[blue]))
+	})
+
+	It("for the same names in opposite order have exactly one winner", func() {
+		for i := range 30 {
+			a, b := red.Host(fmt.Sprint("a-", i)), red.Host(fmt.Sprint("b-", i))
+			redErr, blueErr := race(Ingress(red.Namespace, a, b), Ingress(blue.Namespace, b, a))
+			Expect([]error{redErr, blueErr}).To(ConsistOf(BeNil(), beClaimed()))
+		}
+	})
+
+	It("for a wildcard and a name under it never both win", func() {
+		winners := 0
+		for i := range pairs {
+			zone := red.Host(fmt.Sprint("zone-", i))
+			redErr, blueErr := race(Ingress(red.Namespace, "*."+zone), Ingress(blue.Namespace, "app."+zone))
+			Expect([]error{redErr, blueErr}).To(ConsistOf(beClaimed(), Or(BeNil(), beClaimed())))
+			if redErr == nil || blueErr == nil {
+				winners++
+			}
+		}
+		AddReportEntry("winners", fmt.Sprintf("%d pairs: %d with one, the rest with none", pairs, winners))
+	})
+})
