@@ -38,8 +38,9 @@ generate: bin/controller-gen ## Generate the deepcopy methods.
 .PHONY: manifests
 manifests: bin/controller-gen ## Generate the CRDs, RBAC roles and webhook configurations.
 	bin/controller-gen crd rbac:roleName=hostfence-manager webhook \
-		paths=./api/... paths=./controllers/... paths=./webhooks/... paths=./internal/... \
+		paths=./api/... paths=./controllers paths=./webhooks/... paths=./internal/... \
 		output:crd:dir=config/crd output:rbac:dir=config/rbac output:webhook:dir=config/webhook
+	bin/controller-gen rbac:roleName=hostfence-gateway paths=./controllers/gateway paths=./internal/watch output:rbac:dir=config/gateway
 
 .PHONY: fmt
 fmt: ## Format the Go code.

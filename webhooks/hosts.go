@@ -17,8 +17,9 @@ import (
 // hosts judges every kind that claims a host. No user is exempt, since
 // controllers create such objects on tenants' behalf.
 type hosts struct {
-	feed  *watch.Feed
-	kinds map[schema.GroupKind]claims.Kind
+	feed         *watch.Feed
+	kinds        map[schema.GroupKind]claims.Kind
+	gatewayClass string
 	// arbiter is nil if names have no holders.
 	arbiter *reservation.Arbiter
 }
@@ -34,21 +35,22 @@ func (h *hosts) judge(ctx context.Context, req admission.Request) (verdict, erro
 	if p == nil {
 		return v, err
 	}
-	read := func(raw []byte) ([]claims.Claim, error) {
+	read := func(raw []byte) (claims.Resource, []claims.Claim, error) {
 		resource, err := kind.Decode(raw)
 		if err != nil {
-			return nil, badRequest{err}
+			return nil, nil, badRequest{err}
 		}
 		resource.SetNamespace(req.Namespace)
-		return h.feed.Resolve(ctx, p.Tenant, h.feed.Extractor.Extract(kind, resource))
+		all, err := h.feed.Resolve(ctx, p.Tenant, h.feed.Extractor.Extract(kind, resource))
+		return resource, all, err
 	}
-	next, err := read(req.Object.Raw)
+	resource, next, err := read(req.Object.Raw)
 	if err != nil {
 		return v, err
 	}
 	var stored []claims.Claim
 	if req.Operation == admissionv1.Update {
-		if stored, err = read(req.OldObject.Raw); err != nil {
+		if _, stored, err = read(req.OldObject.Raw); err != nil {
 			return v, err
 		}
 	}
@@ -60,5 +62,6 @@ func (h *hosts) judge(ctx context.Context, req admission.Request) (verdict, erro
 		}
 	}
 	v.Response, v.reason = respond(req, review)
+	v.Warnings = append(v.Warnings, h.gatewayWarnings(ctx, resource)...)
 	return v, nil
 }

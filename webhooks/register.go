@@ -28,17 +28,24 @@ import (
 // seen. Requests that leave membership alone never reach hostfence.
 // +kubebuilder:webhook:name=namespaces.hostfence.dev,path=/validate-namespaces,groups="",resources=namespaces;namespaces/status;namespaces/finalize,versions=v1,verbs=create;update,sideEffects=None,mutating=false,failurePolicy=fail,admissionReviewVersions=v1,timeoutSeconds=10,serviceName=hostfence-webhook,serviceNamespace=hostfence-system,patch=`{"objectSelector":{"matchExpressions":[{"key":"stakater.com/tenant","operator":"Exists"}]},"matchConditions":[{"name":"membership-changes","expression":"oldObject == null || object.metadata.?labels[?'stakater.com/tenant'] != oldObject.metadata.?labels[?'stakater.com/tenant'] || object.metadata.?annotations[?'hostfence.dev/created-for'] != oldObject.metadata.?annotations[?'hostfence.dev/created-for']"}]}`
 
-// Register serves every webhook on the manager's server. namespace is hostfence's own.
-func Register(mgr manager.Manager, feed *watch.Feed, store reservation.Store, namespace string, registry prometheus.Registerer) {
+// Options are the administrator's choices.
+type Options struct {
+	// Namespace is hostfence's own.
+	Namespace    string
+	GatewayClass string
+}
+
+// Register serves every webhook on the manager's server.
+func Register(mgr manager.Manager, feed *watch.Feed, store reservation.Store, o Options, registry prometheus.Registerer) {
 	meter := newMeter(registry)
 	serve := func(path string, j judge) {
 		mgr.GetWebhookServer().Register(path, &admission.Webhook{Handler: handler{judge: j, feed: feed, meter: meter}})
 	}
-	h := &hosts{feed: feed, kinds: claims.KindsByName()}
+	h := &hosts{feed: feed, kinds: claims.KindsByName(), gatewayClass: o.GatewayClass}
 	if feed.Ownership {
 		h.arbiter = &reservation.Arbiter{Inventory: feed.Inventory, Store: store, RouteDomains: feed.Extractor.RouteDomains}
 	}
 	serve("/validate-hosts", h)
-	serve("/validate-tenants", &tenants{feed: feed, namespace: namespace})
+	serve("/validate-tenants", &tenants{feed: feed, namespace: o.Namespace})
 	serve("/validate-namespaces", &namespaces{client: mgr.GetClient()})
 }

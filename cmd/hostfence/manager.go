@@ -16,15 +16,13 @@ import (
 
 	"github.com/hostfence/hostfence/controllers"
 	"github.com/hostfence/hostfence/internal/hostclaim"
-	"github.com/hostfence/hostfence/internal/watch"
 	"github.com/hostfence/hostfence/webhooks"
 )
 
 type managerOptions struct {
 	process
-	claims      extractorFlags
+	cluster     clusterFlags
 	webhookBind string
-	ownership   bool
 	claimGrace  time.Duration
 	certDir     string
 	resync      time.Duration
@@ -40,11 +38,10 @@ func managerCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	o.process.bind(flags)
-	o.claims.bind(flags)
+	o.cluster.bind(flags)
 	flags.StringVar(&o.webhookBind, "webhook-bind-address", ":9443", "address of the admission webhooks")
 	flags.StringVar(&o.certDir, "webhook-cert-dir", "/tmp/k8s-webhook-server/serving-certs", "folder with the webhooks' tls.crt and tls.key")
 	flags.DurationVar(&o.resync, "resync-period", 10*time.Hour, "how often every Tenant is checked again without a change")
-	flags.BoolVar(&o.ownership, "host-ownership", true, "give every hostname one holder, recorded in a HostClaim")
 	flags.DurationVar(&o.claimGrace, "claim-grace-period", 50*time.Second, "how long a HostClaim outlives its last use; keep it above the API server's time limit for a write")
 	return cmd
 }
@@ -58,21 +55,17 @@ func (o *managerOptions) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	extractor, err := o.claims.extractor(ctx, mgr.GetAPIReader())
-	if err != nil {
-		return err
-	}
-	feed, err := watch.NewFeed(mgr, extractor, o.ownership)
+	feed, err := o.cluster.feed(ctx, mgr)
 	if err != nil {
 		return err
 	}
 	store := hostclaim.Store{Writer: mgr.GetClient(), Live: mgr.GetAPIReader(), LivePolicy: feed.LivePolicy}
-	if o.ownership {
+	if feed.Ownership {
 		if err := controllers.SetupHostClaims(mgr, feed, store, o.claimGrace); err != nil {
 			return err
 		}
 	}
-	webhooks.Register(mgr, feed, store, o.namespace, metrics.Registry)
+	webhooks.Register(mgr, feed, store, webhooks.Options{Namespace: o.namespace, GatewayClass: o.cluster.gatewayClass}, metrics.Registry)
 	if err := errors.Join(
 		controllers.SetupTenants(mgr, feed, o.namespace, metrics.Registry),
 		mgr.AddReadyzCheck("inventory", feed.Ready),

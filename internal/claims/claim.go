@@ -120,6 +120,8 @@ type Object struct {
 	// Listeners maps a listener's name to its hostname, which is zero if it has none.
 	// It is nil for an Ingress or a route.
 	Listeners map[string]hostname.Name
+	// Class is a Gateway's.
+	Class string
 }
 
 // maxRaw bounds how much of a malformed name is kept and repeated.

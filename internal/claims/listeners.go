@@ -9,7 +9,11 @@ import (
 	"github.com/hostfence/hostfence/internal/hostname"
 )
 
-func (Extractor) gateway(g *gatewayv1.Gateway) Object { return listeners(g.Spec.Listeners) }
+func (Extractor) gateway(g *gatewayv1.Gateway) Object {
+	o := listeners(g.Spec.Listeners)
+	o.Class = string(g.Spec.GatewayClassName)
+	return o
+}
 
 func (Extractor) listenerSet(s *gatewayv1.ListenerSet) Object {
 	all := make([]gatewayv1.Listener, len(s.Spec.Listeners))

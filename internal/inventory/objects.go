@@ -119,7 +119,7 @@ func (e *Entry) equal(other *Entry) bool {
 	if e == nil || other == nil {
 		return e == other
 	}
-	return e.UID == other.UID && e.Tenant == other.Tenant && slices.Equal(e.Resolved, other.Resolved) &&
+	return e.UID == other.UID && e.Class == other.Class && e.Tenant == other.Tenant && slices.Equal(e.Resolved, other.Resolved) &&
 		slices.Equal(e.Parents, other.Parents) && maps.Equal(e.Listeners, other.Listeners)
 }
 

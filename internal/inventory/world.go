@@ -30,3 +30,15 @@ func (w world) Listers(name hostname.Name) iter.Seq[string] {
 }
 
 func (w world) Below(wildcard hostname.Pattern) iter.Seq[hostname.Name] { return w.inv.below(wildcard) }
+
+func (w world) Names() iter.Seq[hostname.Name] {
+	return func(yield func(hostname.Name) bool) {
+		for _, names := range []iter.Seq[hostname.Name]{maps.Keys(w.inv.uses), maps.Keys(w.inv.records), maps.Keys(w.inv.grants.listed)} {
+			for name := range names {
+				if !yield(name) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -24,6 +24,8 @@ type World interface {
 	Listers(hostname.Name) iter.Seq[string]
 	// Below yields at least every used or recorded name within the wildcard's reach.
 	Below(hostname.Pattern) iter.Seq[hostname.Name]
+	// Names yields every used, recorded or listed name, some more than once.
+	Names() iter.Seq[hostname.Name]
 }
 
 // Use is one stored object's use of a name.

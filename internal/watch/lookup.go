@@ -64,6 +64,15 @@ func (f *Feed) Resolve(ctx context.Context, tenant string, o *claims.Object) ([]
 	return o.Resolve(s), s.err
 }
 
+// ClassOf returns the class of a Gateway, or "" if it cannot be read.
+func (f *Feed) ClassOf(ctx context.Context, gateway client.ObjectKey) string {
+	s := &readThrough{ctx: ctx, feed: f}
+	if o := s.Object(claims.Ref{Kind: "Gateway", Namespace: gateway.Namespace, Name: gateway.Name}); o != nil {
+		return o.Class
+	}
+	return ""
+}
+
 // readThrough is the claims.Surroundings of one request. It keeps the first error.
 type readThrough struct {
 	ctx     context.Context

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	controller "github.com/hostfence/hostfence/controllers/gateway"
+	"github.com/hostfence/hostfence/internal/nginx"
+)
+
+type gatewayOptions struct {
+	process
+	controller.Options
+	cluster clusterFlags
+	binary  string
+	workdir string
+}
+
+func gatewayCommand() *cobra.Command {
+	var o gatewayOptions
+	o.NGINX.HTTP.Port, o.NGINX.HTTPS.Port = 8080, 8444
+	cmd := &cobra.Command{
+		Use:   "gateway",
+		Short: "Validate Gateways and HTTPRoutes, and serve what is valid with NGINX",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return o.start(cmd.Context()) },
+	}
+	flags := cmd.Flags()
+	o.process.bind(flags)
+	o.cluster.bind(flags)
+	flags.Var(&o.NGINX.HTTP, "http-bind", "address that listener port 80 maps to")
+	flags.Var(&o.NGINX.HTTPS, "https-bind", "address that listener port 443 maps to")
+	flags.BoolVar(&o.NGINX.AccessLog, "access-log", true, "write a line of JSON for each request to standard output")
+	flags.StringSliceVar(&o.Addresses, "publish-address", nil, "addresses to report on Gateways; by default those of --publish-service")
+	flags.StringVar(&o.Service.Name, "publish-service", "hostfence-gateway", "the Service in front of the gateway, in --namespace")
+	flags.StringVar(&o.binary, "nginx", "nginx", "the NGINX binary")
+	flags.StringVar(&o.workdir, "nginx-dir", "", "folder for NGINX's configuration, keys and sockets; by default a temporary one")
+	return cmd
+}
+
+func (o *gatewayOptions) start(ctx context.Context) (err error) {
+	o.Class, o.Service.Namespace, o.NGINX.Workers = o.cluster.gatewayClass, o.namespace, runtime.GOMAXPROCS(0)
+	if o.NGINX.Features, err = nginx.Detect(ctx, o.binary); err != nil {
+		return err
+	}
+	if o.workdir == "" {
+		if o.workdir, err = os.MkdirTemp("", "hostfence-"); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, os.RemoveAll(o.workdir)) }()
+	}
+	workdir, err := nginx.NewWorkdir(o.binary, o.workdir)
+	if err != nil {
+		return fmt.Errorf("preparing --nginx-dir: %w", err)
+	}
+	mgr, err := o.newManager("hostfence-gateway", ctrl.Options{Cache: controller.CacheOptions()})
+	if err != nil {
+		return err
+	}
+	if _, err := mgr.GetRESTMapper().RESTMapping(schema.GroupKind{Group: gatewayv1.GroupName, Kind: "HTTPRoute"}, "v1"); err != nil {
+		return fmt.Errorf("the gateway needs the Gateway API CRDs; install them first: %w", err)
+	}
+	feed, err := o.cluster.feed(ctx, mgr)
+	if err != nil {
+		return err
+	}
+	supervisor := &nginx.Supervisor{Workdir: workdir, Log: mgr.GetLogger().WithName("nginx"), AccessLog: os.Stdout}
+	if err := errors.Join(
+		controller.Setup(mgr, feed, supervisor, o.Options, metrics.Registry),
+		mgr.AddReadyzCheck("nginx", supervisor.Ready),
+	); err != nil {
+		return err
+	}
+	return o.run(ctx, mgr)
+}

@@ -1,0 +1,15 @@
+package gateway
+
+// The gateway's role is these rights and those of package watch.
+// +kubebuilder:rbac:groups="",resources=services;secrets,verbs=list;watch
+// +kubebuilder:rbac:groups=gateway.networking.k8s.io,resources=gatewayclasses,verbs=list;watch
+// +kubebuilder:rbac:groups=gateway.networking.k8s.io,resources=gatewayclasses/status;gateways/status;httproutes/status,verbs=update
+
+// Leader election and Events.
+// +kubebuilder:rbac:groups=coordination.k8s.io,namespace=hostfence-system,resources=leases,verbs=create
+// +kubebuilder:rbac:groups=coordination.k8s.io,namespace=hostfence-system,resources=leases,resourceNames=hostfence-gateway,verbs=get;update
+// +kubebuilder:rbac:groups="";events.k8s.io,resources=events,verbs=create;patch
+
+// Checking who reads the metrics.
+// +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
+// +kubebuilder:rbac:groups=authorization.k8s.io,resources=subjectaccessreviews,verbs=create

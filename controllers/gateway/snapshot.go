@@ -1,0 +1,127 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/netip"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	v1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/hostfence/hostfence/internal/gateway"
+	"github.com/hostfence/hostfence/internal/ownership"
+	"github.com/hostfence/hostfence/internal/watch"
+)
+
+// snapshotter reads the caches. Its snapshots share their objects with them.
+type snapshotter struct {
+	reader  client.Reader
+	feed    *watch.Feed
+	options Options
+	// parsed spares parsing a key again, by the Secret's UID and version.
+	parsed map[string]gateway.Certificate
+}
+
+// take returns complete as false if it left out an object whose namespace is not
+// known yet, and whose tenant is therefore not.
+func (s *snapshotter) take(ctx context.Context) (snap gateway.Snapshot, complete bool, err error) {
+	if err := s.feed.Wait(ctx); err != nil {
+		return snap, false, err
+	}
+	snap = gateway.Snapshot{
+		ClassName: s.options.Class, Class: &v1.GatewayClass{}, Ownership: s.feed.Ownership,
+		Services: map[types.NamespacedName]*corev1.Service{}, Tenants: map[string]string{},
+	}
+	if err = s.reader.Get(ctx, client.ObjectKey{Name: snap.ClassName}, snap.Class); apierrors.IsNotFound(err) {
+		snap.Class, err = nil, nil
+	}
+	var gateways v1.GatewayList
+	var routes v1.HTTPRouteList
+	var services corev1.ServiceList
+	for _, list := range []client.ObjectList{&gateways, &routes, &services} {
+		err = errors.Join(err, s.reader.List(ctx, list, client.UnsafeDisableDeepCopy))
+	}
+	if err != nil {
+		return snap, false, err
+	}
+
+	complete = true
+	for i := range gateways.Items {
+		g := &gateways.Items[i]
+		tenant, known := s.feed.TenantOf(g.Namespace)
+		if complete = complete && known; known {
+			snap.Gateways, snap.Tenants[g.Namespace] = append(snap.Gateways, g), tenant
+		}
+	}
+	for i := range routes.Items {
+		snap.Routes = append(snap.Routes, &routes.Items[i])
+	}
+	for i := range services.Items {
+		snap.Services[client.ObjectKeyFromObject(&services.Items[i])] = &services.Items[i]
+	}
+	snap.Addresses = s.addresses(snap.Services[s.options.Service])
+	snap.Certificates, err = s.certificates(ctx, snap.Gateways)
+	return snap, complete, err
+}
+
+func (s *snapshotter) translate(snap gateway.Snapshot) (result gateway.Result) {
+	s.feed.Read(func(w ownership.World) { result = gateway.Translate(snap, w) })
+	return result
+}
+
+func (s *snapshotter) certificates(ctx context.Context, gateways []*v1.Gateway) (map[types.NamespacedName]gateway.Certificate, error) {
+	all, parsed := map[types.NamespacedName]gateway.Certificate{}, map[string]gateway.Certificate{}
+	for _, g := range gateways {
+		for _, l := range g.Spec.Listeners {
+			if string(g.Spec.GatewayClassName) != s.options.Class || l.TLS == nil || len(l.TLS.CertificateRefs) == 0 {
+				continue
+			}
+			key := client.ObjectKey{Namespace: g.Namespace, Name: string(l.TLS.CertificateRefs[0].Name)}
+			var secret corev1.Secret
+			if err := s.reader.Get(ctx, key, &secret); apierrors.IsNotFound(err) {
+				continue
+			} else if err != nil {
+				return nil, err
+			}
+			version := string(secret.UID) + "/" + secret.ResourceVersion
+			c, known := s.parsed[version]
+			if !known {
+				c = gateway.ParseCertificate(&secret)
+			}
+			all[key], parsed[version] = c, c
+		}
+	}
+	s.parsed = parsed
+	return all, nil
+}
+
+// maxAddresses is Gateway API's limit.
+const maxAddresses = 16
+
+// addresses are the configured ones, else the Service's, else the one that NGINX listens on.
+func (s *snapshotter) addresses(service *corev1.Service) (all []v1.GatewayStatusAddress) {
+	values := s.options.Addresses
+	if len(values) == 0 && service != nil {
+		for _, ingress := range service.Status.LoadBalancer.Ingress {
+			values = append(values, cmp.Or(ingress.IP, ingress.Hostname))
+		}
+		if len(values) == 0 && service.Spec.ClusterIP != corev1.ClusterIPNone {
+			values = service.Spec.ClusterIPs
+		}
+	}
+	if ip := s.options.NGINX.HTTP.IP; len(values) == 0 && ip.IsValid() && !ip.IsUnspecified() {
+		values = []string{ip.String()}
+	}
+	for _, value := range values[:min(len(values), maxAddresses)] {
+		kind := v1.HostnameAddressType
+		if _, err := netip.ParseAddr(value); err == nil {
+			kind = v1.IPAddressType
+		}
+		all = append(all, v1.GatewayStatusAddress{Type: &kind, Value: value})
+	}
+	return all
+}

@@ -1,0 +1,87 @@
+package gateway
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+	v1 "sigs.k8s.io/gateway-api/apis/v1"
+)
+
+// CheckGateway returns the findings that need no other object.
+func CheckGateway(g *v1.Gateway) []Finding {
+	s := supported(g.Namespace)
+	all := s.gateway.check("spec", g.Spec)
+	for i, l := range g.Spec.Listeners {
+		all = append(all, s.checkListener(at("spec.listeners", i), l)...)
+	}
+	return all
+}
+
+// CheckRoute returns the findings that need no other object, or none if ours says
+// of no parent that it is a Gateway of our class. It asks only if there are findings.
+func CheckRoute(r *v1.HTTPRoute, ours func(types.NamespacedName) bool) []Finding {
+	s := supported(r.Namespace)
+	all := s.checkRoute(r.Spec)
+	for i, rule := range r.Spec.Rules {
+		path := at("spec.rules", i)
+		all = slices.Concat(all, s.checkMatches(path, rule), s.checkFilters(path, rule), s.backend.checkEach(path+".backendRefs", rule.BackendRefs))
+	}
+	var ofParents []Finding
+	attached := false
+	for i, ref := range r.Spec.ParentRefs {
+		own := s.parent.check(at("spec.parentRefs", i), ref)
+		if parent, ok := parentOf(r, ref); ok && len(all)+len(own) > 0 && ours(parent) {
+			attached, ofParents = true, append(ofParents, own...)
+		}
+	}
+	if !attached {
+		return nil
+	}
+	return append(ofParents, all...)
+}
+
+// parentOf is false if the parent is not a Gateway.
+func parentOf(r *v1.HTTPRoute, ref v1.ParentReference) (types.NamespacedName, bool) {
+	return types.NamespacedName{Namespace: string(ptr.Deref(ref.Namespace, v1.Namespace(r.Namespace))), Name: string(ref.Name)},
+		ptr.Deref(ref.Group, v1.GroupName) == v1.GroupName && ptr.Deref(ref.Kind, "Gateway") == "Gateway"
+}
+
+func (s support) checkListener(path string, l v1.Listener) []Finding {
+	all := s.listener.check(path, l)
+	if l.Protocol == v1.HTTPSProtocolType && l.TLS != nil {
+		all = slices.Concat(all, s.tls.check(path+".tls", *l.TLS), s.certificate.checkEach(path+".tls.certificateRefs", l.TLS.CertificateRefs))
+	}
+	return all
+}
+
+// checkRoute finds what keeps the whole route from being accepted.
+func (s support) checkRoute(spec v1.HTTPRouteSpec) []Finding {
+	return append(s.route.check("spec", spec), s.hostname.checkEach("spec.hostnames", spec.Hostnames)...)
+}
+
+// checkMatches finds what drops the rule.
+func (s support) checkMatches(path string, rule v1.HTTPRouteRule) []Finding {
+	var all []Finding
+	for i, m := range rule.Matches {
+		path := at(path+".matches", i)
+		all = slices.Concat(all, s.match.check(path, m), s.header.checkEach(path+".headers", m.Headers), s.query.checkEach(path+".queryParams", m.QueryParams))
+	}
+	return append(all, s.rule.check(path, rule)...)
+}
+
+// checkFilters finds what makes the rule answer 500.
+func (s support) checkFilters(path string, rule v1.HTTPRouteRule) []Finding {
+	var all []Finding
+	for i, f := range rule.Filters {
+		path := at(path+".filters", i)
+		all = append(all, s.filter.check(path, f)...)
+		if f.RequestRedirect != nil {
+			all = append(all, s.redirect.check(path+".requestRedirect", *f.RequestRedirect)...)
+		}
+		if slices.ContainsFunc(rule.Filters[:i], func(earlier v1.HTTPRouteFilter) bool { return earlier.Type == f.Type }) {
+			all = append(all, found(path+".type", unsupportedValue, string(f.Type), "a rule can have one filter of each type"))
+		}
+	}
+	return all
+}

@@ -1,0 +1,38 @@
+package nginx
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+
+	"k8s.io/apimachinery/pkg/util/version"
+)
+
+// Features are what not every NGINX or machine has.
+type Features struct {
+	HTTP2 bool
+	// MinKeepalive lets a reload spare a connection that its client is about to reuse.
+	MinKeepalive bool
+	IPv6         bool
+}
+
+// Detect asks the NGINX binary what it can do.
+func Detect(ctx context.Context, binary string) (Features, error) {
+	out, err := exec.CommandContext(ctx, binary, "-V").CombinedOutput()
+	if err != nil {
+		return Features{}, fmt.Errorf("running NGINX (install it, or set --nginx): %w", err)
+	}
+	v, err := version.ParseGeneric(regexp.MustCompile(`\d+\.\d+\.\d+`).FindString(string(out)))
+	if err != nil || !v.AtLeast(version.MustParseGeneric("1.20.0")) || !bytes.Contains(out, []byte("http_ssl_module")) {
+		return Features{}, fmt.Errorf("%s is not NGINX 1.20 or later with the ssl module", binary)
+	}
+	ipv6, _ := os.ReadFile("/proc/net/if_inet6")
+	return Features{
+		HTTP2:        v.AtLeast(version.MustParseGeneric("1.25.1")) && bytes.Contains(out, []byte("http_v2_module")),
+		MinKeepalive: v.AtLeast(version.MustParseGeneric("1.27.4")),
+		IPv6:         len(ipv6) > 0,
+	}, nil
+}

@@ -1,0 +1,133 @@
+package nginx
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-logr/logr"
+)
+
+const (
+	// handover is how long NGINX lets old workers accept connections beside the new ones.
+	handover = 120 * time.Millisecond
+	// watchInterval is how often a dead NGINX is looked for, and started again.
+	watchInterval = 200 * time.Millisecond
+	drainTimeout  = 20 * time.Second
+)
+
+var (
+	errExited     = errors.New("NGINX has exited")
+	errNotServing = errors.New("NGINX has not loaded a configuration")
+)
+
+// Supervisor keeps one NGINX serving the last configuration that it accepted.
+type Supervisor struct {
+	Workdir
+	Log       logr.Logger
+	AccessLog io.Writer
+	// Restarted is called whenever NGINX had to be started again.
+	Restarted func()
+
+	mu      sync.Mutex
+	good    Rendered
+	stopped bool
+	current atomic.Pointer[process]
+}
+
+// Load returns once NGINX serves r, and says whether that took a reload. After an
+// error, which is a *Rejection if r is the cause, the previous configuration stays.
+func (s *Supervisor) Load(ctx context.Context, r Rendered) (reloaded bool, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.stopped {
+		return false, errExited
+	}
+	if r.Version == s.good.Version && s.current.Load().running() {
+		return false, nil
+	}
+	if err := s.Test(ctx, r); err != nil {
+		return false, err
+	}
+	if err := s.activate(ctx, r); err != nil {
+		// Whether r is half in force is unknown after a timeout, so the next Load starts afresh.
+		if !errors.As(err, new(*Rejection)) {
+			s.good.Version = ""
+		}
+		return false, err
+	}
+	s.good = r
+	s.dropCertificates(r)
+	return true, nil
+}
+
+func (s *Supervisor) activate(ctx context.Context, r Rendered) error {
+	if err := os.WriteFile(s.File(runningConf), r.Text, 0o600); err != nil {
+		return err
+	}
+	if p := s.current.Load(); p.running() {
+		if err := p.reload(); err != nil {
+			return err
+		}
+		if err := p.await(ctx, s.Workdir, r.Version); err != nil {
+			return err
+		}
+		time.Sleep(handover)
+		return nil
+	}
+	p, err := s.start(s.Log, s.AccessLog)
+	if err != nil {
+		return err
+	}
+	if err := p.await(ctx, s.Workdir, r.Version); err != nil {
+		p.stop(0)
+		return err
+	}
+	s.current.Store(p)
+	return nil
+}
+
+// Start restarts NGINX whenever it dies, and stops it gracefully when ctx ends.
+func (s *Supervisor) Start(ctx context.Context) error {
+	for ctx.Err() == nil {
+		select {
+		case <-ctx.Done():
+		case <-time.After(watchInterval):
+			s.revive(ctx)
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stopped = true
+	s.current.Load().stop(drainTimeout)
+	return nil
+}
+
+func (s *Supervisor) revive(ctx context.Context) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.good.Version == "" || s.current.Load().running() {
+		return
+	}
+	s.Log.Error(errExited, "Starting NGINX again")
+	s.Restarted()
+	if err := s.activate(ctx, s.good); err != nil {
+		s.Log.Error(err, "NGINX did not start")
+	}
+}
+
+// NeedLeaderElection is false: every replica has its own NGINX.
+func (*Supervisor) NeedLeaderElection() bool { return false }
+
+// Ready is a readiness check that passes while NGINX serves a configuration.
+func (s *Supervisor) Ready(*http.Request) error {
+	if !s.current.Load().running() {
+		return errNotServing
+	}
+	return nil
+}

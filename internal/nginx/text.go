@@ -1,0 +1,115 @@
+package nginx
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// This file is the only place where users' text becomes configuration. Each sort
+// of text has a check, and an encoding that is safe for all that the check passes.
+
+// maxToken is what fits into NGINX's 4 KiB buffer with the punctuation around it.
+const maxToken = 4090
+
+var errTooLong = errors.New("it is too long for NGINX's 4 KiB token once escaped; shorten it")
+
+// quote makes one token of s. Nothing can escape "$" where NGINX expands variables,
+// so the checks refuse it.
+func quote(s string) string {
+	return `"` + strings.ReplaceAll(strings.ReplaceAll(s, `\`, `\\`), `"`, `\"`) + `"`
+}
+
+// CheckPath returns the path decoded, as NGINX compares it.
+func CheckPath(path string) (string, error) {
+	decoded, err := url.PathUnescape(path)
+	segments := strings.Split(decoded, "/")
+	switch {
+	case !strings.HasPrefix(path, "/"):
+		return "", errors.New(`a path begins with "/"`)
+	case strings.ContainsAny(path, "{};$") || strings.ContainsFunc(path, unicode.IsSpace):
+		return "", errors.New(`a path cannot have whitespace, "{", "}", ";" or "$"; match a prefix that ends before it`)
+	case err != nil:
+		return "", errors.New(`"%" must be followed by two hexadecimal digits`)
+	case strings.ContainsFunc(decoded, unicode.IsControl):
+		return "", errors.New("a path cannot have control characters")
+	case strings.Contains(decoded, "//") || slices.Contains(segments, ".") || slices.Contains(segments, ".."):
+		return "", errors.New(`no request has "//", "." or ".." in its path once it is normalised; remove them`)
+	case len(quote(decoded+"/")) > maxToken:
+		return "", errTooLong
+	}
+	return decoded, nil
+}
+
+// CheckHeaderName passes the names that NGINX has a variable for.
+func CheckHeaderName(name string) error {
+	switch {
+	case name == "" || strings.ContainsFunc(name, func(r rune) bool { return r != '-' && !isAlphanumeric(r) }):
+		return errors.New("a header name has only letters, digits and hyphens")
+	case len("("+headerVariable(name)) > maxToken:
+		return errTooLong
+	}
+	return nil
+}
+
+func headerVariable(name string) string {
+	return "$http_" + strings.ReplaceAll(strings.ToLower(name), "-", "_")
+}
+
+// CheckText passes a header value, or a query parameter's name or value.
+func CheckText(text string) error {
+	switch {
+	case strings.TrimSpace(text) == "":
+		return errors.New("it cannot be blank")
+	case strings.ContainsFunc(text, unicode.IsControl):
+		return errors.New("it cannot have control characters")
+	case strings.Contains(text, "$"):
+		return errors.New(`it cannot have "$"`)
+	case len(quote(text)) > maxToken:
+		return errTooLong
+	}
+	return nil
+}
+
+// CheckQuery passes a parameter whose name and value fit into one token together.
+func CheckQuery(p Pair) error {
+	if err := CheckText(p.Value); err != nil {
+		return err
+	}
+	if len(quote(queryPattern(p))) > maxToken {
+		return errTooLong
+	}
+	return nil
+}
+
+// queryPattern matches a query string whose first parameter of that name has that
+// value. NGINX's own $arg_ variables ignore the name's case and do not decode.
+func queryPattern(p Pair) string {
+	name := spellings(p.Name)
+	return "^(?:(?!" + name + "[=&])[^&]*+&)*+" + name + "=" + spellings(p.Value) + "(?:&|$)"
+}
+
+// spellings is a regex for text, with its punctuation percent-encoded or not.
+func spellings(text string) string {
+	var b strings.Builder
+	for _, c := range []byte(text) {
+		switch {
+		case isAlphanumeric(rune(c)) || c == '-' || c == '_':
+			b.WriteByte(c)
+		case c == '&':
+			b.WriteString("%26")
+		case c == ' ':
+			b.WriteString("(?:[+]|%20)")
+		default:
+			fmt.Fprintf(&b, `(?:\x%02x|(?i)%%%02x)`, c, c)
+		}
+	}
+	return b.String()
+}
+
+func isAlphanumeric(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+}

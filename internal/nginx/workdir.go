@@ -1,0 +1,100 @@
+package nginx
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"k8s.io/client-go/util/cert"
+)
+
+const (
+	runningConf   = "nginx.conf"
+	candidateConf = "candidate.conf"
+	// loadTimeout bounds testing a configuration, and loading it.
+	loadTimeout = time.Minute
+)
+
+// Rejection is NGINX refusing a configuration, in its own words.
+type Rejection struct {
+	// Reloading is true if the configuration had passed its test.
+	Reloading bool
+	Output    string
+}
+
+func (r *Rejection) Error() string { return "NGINX refused the configuration: " + r.Output }
+
+// Workdir is a folder from which one NGINX runs. Only its owner can read it.
+type Workdir struct {
+	binary, path string
+}
+
+// NewWorkdir prepares the folder, with a self-signed certificate for unknown hosts.
+func NewWorkdir(binary, path string) (Workdir, error) {
+	binary, err := exec.LookPath(binary)
+	if err != nil {
+		return Workdir{}, err
+	}
+	var w Workdir
+	var binaryErr, pathErr error
+	w.binary, binaryErr = filepath.Abs(binary)
+	w.path, pathErr = filepath.Abs(path)
+	chain, key, certErr := cert.GenerateSelfSignedCertKey("hostfence.invalid", nil, nil)
+	if err := errors.Join(binaryErr, pathErr, certErr, os.MkdirAll(w.File("certs"), 0o700)); err != nil {
+		return w, err
+	}
+	return w, os.WriteFile(w.File(fallbackCertificate), slices.Concat(chain, key), 0o600)
+}
+
+// File is the path of a file in the folder.
+func (w Workdir) File(name string) string { return filepath.Join(w.path, name) }
+
+// Test has NGINX check the configuration, and leaves the running one alone.
+func (w Workdir) Test(ctx context.Context, r Rendered) error {
+	for file, c := range r.certificates {
+		if info, err := os.Stat(w.File(file)); err == nil && info.Size() == int64(len(c.pem)) {
+			continue
+		}
+		if err := os.WriteFile(w.File(file), c.pem, 0o600); err != nil {
+			return err
+		}
+	}
+	if err := os.WriteFile(w.File(candidateConf), r.Text, 0o600); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, loadTimeout)
+	defer cancel()
+	out, err := w.command(ctx, candidateConf, "-t", "-q").CombinedOutput()
+	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) && exit.Exited() {
+		return &Rejection{Output: string(bytes.TrimSpace(out))}
+	} else if err != nil {
+		return fmt.Errorf("testing the configuration: %w", err)
+	}
+	return nil
+}
+
+func (w Workdir) command(ctx context.Context, conf string, args ...string) *exec.Cmd {
+	global := "daemon off;"
+	if os.Geteuid() == 0 {
+		global += " user root;" // As "nobody", workers could not enter this folder.
+	}
+	cmd := exec.CommandContext(ctx, w.binary, append(args, "-p", w.path, "-c", w.File(conf), "-e", "stderr", "-g", global)...)
+	cmd.Dir, cmd.WaitDelay = w.path, time.Second
+	return cmd
+}
+
+// dropCertificates removes the keys that r does not use.
+func (w Workdir) dropCertificates(r Rendered) {
+	entries, _ := os.ReadDir(w.File("certs"))
+	for _, entry := range entries {
+		if file := "certs/" + entry.Name(); file != fallbackCertificate && r.certificates[file] == nil {
+			_ = os.Remove(w.File(file))
+		}
+	}
+}
