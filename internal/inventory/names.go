@@ -53,6 +53,9 @@ func (inv *Inventory) nameChanged(name hostname.Name, tenant string) {
 		return
 	}
 	inv.notify(name)
+	if inv.hasRival(name, tenant, name) {
+		tenant = "" // The name may change hands, which concerns the tenant's own wildcards too.
+	}
 	// Judging a wildcard reads every name under it, so that is asked for only when
 	// the two could conflict.
 	related := func(other, inner hostname.Name) {

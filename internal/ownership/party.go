@@ -87,7 +87,7 @@ func byRight(a, b party) int { return cmp.Or(cmp.Compare(b.rank(), a.rank()), by
 // byArrival orders a wildcard and a name under it, the winner first. The first to
 // come wins, except that no squatter keeps a tenant out of its own domain.
 func byArrival(a, b party) int {
-	return cmp.Or(trueFirst(a.granted(), b.granted()), trueFirst(a.used, b.used), bySeniority(a, b))
+	return cmp.Or(trueFirst(a.granted(), b.granted()), bySeniority(a, b))
 }
 
 func bySeniority(a, b party) int {

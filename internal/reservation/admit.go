@@ -66,10 +66,12 @@ func (a *Arbiter) needsRecord(w *want) bool {
 	switch {
 	case w.decision.Record == nil:
 		return false
-	case w.decision.Served:
-		return w.seen != nil && w.seen.Releasing && w.seen.Host.Reach <= w.Host.Reach
+	case w.decision.Served && w.onRecord():
+		return w.seen.Releasing
 	}
-	return len(w.decision.Overruled) > 0 || a.contested(w)
+	// Two tenants that have just been given a name may not know of each other yet.
+	young := !w.decision.Served && a.Inventory.PolicyAge(w.policy) < SettleTime
+	return young || len(w.decision.Overruled) > 0 || a.contested(w)
 }
 
 // contested reports whether another tenant could be admitted for the name, or

@@ -35,6 +35,11 @@ func (w *want) decide(inv *inventory.Inventory) {
 	})
 }
 
+// onRecord reports whether the record that was seen is one that the decision can rely on.
+func (w *want) onRecord() bool {
+	return w.seen != nil && w.seen.Tenant == w.decision.Record.Tenant && w.seen.Host.Reach >= w.Host.Reach
+}
+
 // decideWithCare is decide, but sets no record aside on a cached policy's word.
 func (w *want) decideWithCare(ctx context.Context, inv *inventory.Inventory, store Store) error {
 	for {

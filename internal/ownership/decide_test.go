@@ -1,0 +1,113 @@
+package ownership_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/hostfence/hostfence/internal/ownership"
+)
+
+const (
+	held     = "another tenant holds it. Choose another name, or ask your platform team to move or share it."
+	reserved = "it is reserved for another tenant. Choose another name, or ask your platform team to move or share it."
+	outside  = "an object outside every tenant uses it. Choose another name, or ask your platform team to list it in allowed."
+	under    = "another tenant's wildcard covers it. Choose another name, or ask your platform team to list it in allowed."
+	over     = "it covers a name that another tenant holds. Name each host instead, or ask your platform team to share the wildcard."
+)
+
+func describe(r *ownership.Record) string {
+	if r == nil {
+		return "no record"
+	}
+	return fmt.Sprintf("%s %s %d", r.Tenant, r.Right, r.Host.Reach)
+}
+
+func TestDecide(t *testing.T) {
+	// A result is the holder and the message, or else the record's tenant, right and reach.
+	for sentence, c := range map[string]struct{ facts, asks, want string }{
+		"an unused name is free":                          {"a uses y.dev", "b x.dev", "b Matched 0"},
+		"between equals the first holds it":               {"a uses x.dev", "b x.dev", "a: " + held},
+		"the later of two users is refused":               {"b uses x.dev, a uses x.dev", "a x.dev", "b: " + held},
+		"a record holds before its object is stored":      {"a recorded x.dev", "b x.dev", "a: " + held},
+		"a record beats an older object":                  {"b uses x.dev, a recorded x.dev", "b x.dev", "a: " + held},
+		"two listers are equals":                          {"a lists x.dev, b lists x.dev, a uses x.dev", "b x.dev", "a: " + held},
+		"no policy and Warn are equals":                   {"open uses x.dev", "warn x.dev", "open: " + held},
+		"a generated host equals a domain":                {"m generates -, m uses gen.dev", "a gen.dev", "m: " + held},
+		"a generated host beats no grant":                 {"m generates -, open uses gen.dev", "m gen.dev", "m Generated 0"},
+		"a domain takes over from no grant":               {"open uses x.dev, open recorded x.dev", "a x.dev", "a Matched 0 overruling open"},
+		"a listing takes over from a domain":              {"a recorded x.dev, b lists x.dev", "b x.dev", "b Listed 0 overruling a"},
+		"the loser's objects become violations":           {"open uses x.dev, a uses x.dev", "open x.dev", "a: " + held},
+		"a listed name is refused while unused":           {"b lists x.dev", "a x.dev", "b: " + reserved},
+		"a listing makes a weaker user a violation":       {"a uses x.dev, a recorded x.dev, b lists x.dev", "a x.dev", "b: " + reserved},
+		"inside a tenant a name is free":                  {"a uses x.dev, a uses *.dev", "a x.dev", "a Matched 0"},
+		"a name under a wildcard comes second":            {"a uses *.dev", "b x.dev", "a: " + under},
+		"a wildcard over a name comes second":             {"a uses x.dev", "b *.dev", "a: " + over},
+		"the first of the two stands":                     {"a uses x.dev, b uses *.dev", "a x.dev", "a Matched 0"},
+		"a loser stays one while the winner is on record": {"a uses x.dev, b recorded *.dev", "a x.dev", "b: " + under},
+		"a wildcard that lost blocks nobody":              {"a uses x.dev, b uses *.dev", "a y.dev", "a Matched 0"},
+		"an Ingress wildcard covers one label":            {"a uses *.dev", "b y.x.dev", "b Matched 0"},
+		"a Gateway API wildcard covers any depth":         {"a uses **.dev", "b y.x.dev", "a: " + under},
+		"a deep wildcard covers another wildcard":         {"a uses *.x.dev", "b **.dev", "a: " + over},
+		"widening a wildcard is judged afresh":            {"b uses *.dev, a uses y.x.dev", "b **.dev", "a: " + over},
+		"a wildcard does not cover its base":              {"a uses **.x.dev", "b x.dev", "b Matched 0"},
+		"a listed name is carved out of a wildcard":       {"a uses *.dev, b lists x.dev", "b x.dev", "b Listed 0"},
+		"and the wildcard stands too":                     {"b lists x.dev, b uses x.dev", "a *.dev", "a Matched 1"},
+		"a granted wildcard beats a name without a grant": {"open uses x.dev", "a *.dev", "a Matched 1"},
+		"a catch-all holds nothing":                       {"open catches -", "warn x.dev", "warn Ungranted 0"},
+		"a wildcard without a grant holds nothing":        {"open uses *.dev", "warn x.dev", "warn Ungranted 0"},
+		"and gets no record":                              {"a uses x.org", "open *.dev", "no record"},
+		"but is checked against others' names":            {"a uses x.dev", "open *.dev", "a: " + over},
+		"a wildcard only in tls holds nothing":            {"a certifies *.dev", "b x.dev", "b Matched 0"},
+		"a name that both share is open to both":          {"a shares x.dev, b shares x.dev, a uses x.dev", "b x.dev", "a Matched 0"},
+		"the holder's sharing is not enough":              {"a shares x.dev, a uses x.dev", "b x.dev", "a: " + held},
+		"nor is the newcomer's":                           {"b shares x.dev, a uses x.dev", "b x.dev", "a: " + held},
+		"names under a shared wildcard are open":          {"a shares *.dev, b shares *.dev, a uses *.dev", "b x.dev", "b Matched 0"},
+		"a sharer widens the holder's record":             {"a shares *.dev, b shares *.dev, a uses *.dev", "b **.dev", "a Matched 2"},
+		"a name used outside every tenant is refused":     {"platform uses x.dev", "a x.dev", "Ingress platform/0: " + outside},
+		"except to a tenant that holds it already":        {"a uses x.dev, platform uses x.dev", "a x.dev", "a Matched 0"},
+		"or lists it": {"platform uses x.dev, a lists x.dev", "a x.dev", "a Listed 0"},
+		"a wildcard outside every tenant blocks nobody":      {"platform uses *.dev", "a *.dev", "a Matched 1"},
+		"a listener outside every tenant blocks nobody":      {"platform listens x.dev", "a x.dev", "a Matched 0"},
+		"a claim ends when the policy no longer admits it":   {"m uses x.dev, m recorded x.dev", "open x.dev", "open Ungranted 0 overruling m"},
+		"a claim outlasts a missing Tenant while it is used": {"gone uses x.dev, gone recorded x.dev", "a x.dev", "gone: " + held},
+	} {
+		t.Run(sentence, func(t *testing.T) {
+			tenant, host, _ := strings.Cut(c.asks, " ")
+			var d ownership.Decision
+			cluster(c.facts).Read(func(w ownership.World) { d = ownership.Decide(w, tenant, claim(host)) })
+			got := strings.Join(append([]string{describe(d.Record)}, d.Overruled...), " overruling ")
+			if d.Conflict.Exists() {
+				got = d.Conflict.Holder + ": " + d.Conflict.Detail()
+			}
+			if got != c.want {
+				t.Errorf("got  %s\nwant %s", got, c.want)
+			}
+		})
+	}
+}
+
+func TestHolderAndNeeded(t *testing.T) {
+	for sentence, c := range map[string]struct{ facts, host, holder, needed string }{
+		"claims are rebuilt oldest first":           {"b uses x.dev, a uses x.dev", "x.dev", "b", "b Matched 0"},
+		"a later wildcard is not rebuilt":           {"b uses x.dev, a uses *.dev", "*.dev", "", "no record"},
+		"nor a later name under a wildcard":         {"a uses *.dev, b uses x.dev", "x.dev", "", "no record"},
+		"an unused record holds, but is not needed": {"a recorded x.dev", "x.dev", "a", "no record"},
+		"a waiting user is next":                    {"a recorded x.dev, b uses x.dev", "x.dev", "a", "b Matched 0"},
+		"a stronger user takes the record":          {"open uses x.dev, open recorded x.dev, a uses x.dev", "x.dev", "a", "a Matched 0"},
+		"a record narrows to what is used":          {"a recorded **.dev, a uses *.dev", "*.dev", "a", "a Matched 1"},
+		"a sharer's depth counts":                   {"a shares *.dev, b shares *.dev, a uses *.dev, b uses **.dev", "*.dev", "a", "a Matched 2"},
+		"a name that the policy dropped has none":   {"m uses x.dev, m recorded x.dev", "x.dev", "", "no record"},
+		"a missing Tenant keeps its right":          {"gone uses x.dev, gone recorded x.dev", "x.dev", "gone", "gone Matched 0"},
+		"nothing outside every tenant is recorded":  {"platform uses x.dev", "x.dev", "", "no record"},
+	} {
+		t.Run(sentence, func(t *testing.T) {
+			cluster(c.facts).Read(func(w ownership.World) {
+				name := claim(c.host).Host.Name
+				if holder, needed := ownership.Holder(w, name), describe(ownership.Needed(w, name)); holder != c.holder || needed != c.needed {
+					t.Errorf("got %q and %s, want %q and %s", holder, needed, c.holder, c.needed)
+				}
+			})
+		})
+	}
+}
