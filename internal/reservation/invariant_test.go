@@ -18,7 +18,7 @@ func (m *model) clash(a, b *admission) bool {
 	outer, inner := a.host.Name, b.host.Name
 	rankA, rankB := a.policy.Hosts.Grant(outer).Rank, b.policy.Hosts.Grant(inner).Rank
 	switch {
-	case slices.Contains(a.met, b.policy.Tenant) || slices.Contains(b.met, a.policy.Tenant):
+	case a.hasMet(b) || b.hasMet(a):
 		return false
 	case !m.unchanged(a, inner) || !m.unchanged(b, inner) || m.takenAway(a) || m.takenAway(b):
 		return false
@@ -61,9 +61,16 @@ func (m *model) takenAway(a *admission) bool {
 // meet notes that two overlapping admissions were rightly made. On one name, the stronger ends the weaker.
 func meet(earlier, next *admission) {
 	rank := func(a *admission) policy.Rank { return a.policy.Hosts.Grant(a.host.Name).Rank }
-	if earlier.ended || earlier.policy.Tenant == next.policy.Tenant || !earlier.host.Overlaps(next.host) || rank(earlier) == rank(next) {
+	if earlier.ended || earlier.policy.Tenant == next.policy.Tenant || !earlier.host.Overlaps(next.host) {
 		return
 	}
-	earlier.met, next.met = append(earlier.met, next.policy.Tenant), append(next.met, earlier.policy.Tenant)
+	earlier.met, next.met = append(earlier.met, next), append(next.met, earlier)
 	earlier.ended = earlier.host.Name == next.host.Name && rank(earlier) < rank(next)
+}
+
+// hasMet reports whether a stood beside b's tenant and name under an earlier policy of that tenant.
+func (a *admission) hasMet(b *admission) bool {
+	return slices.ContainsFunc(a.met, func(other *admission) bool {
+		return other.policy.Tenant == b.policy.Tenant && other.host.Name == b.host.Name && other.policy.Generation != b.policy.Generation
+	})
 }

@@ -67,9 +67,9 @@ type admission struct {
 	ended  bool
 	// known is the generation of each Tenant that the replica had at the start.
 	known map[string]int64
-	// met are the tenants that were admitted alongside by an unequal right. If an
-	// edit later makes the rights equal, either may turn out to be the holder.
-	met []string
+	// met were admitted alongside, by sharing or by an unequal right. If an edit
+	// later ends that, either tenant may turn out to be the holder.
+	met []*admission
 }
 
 func run(t *testing.T, seed int, atomic bool) (m *model) {

@@ -16,9 +16,8 @@ type want struct {
 	policy *policy.Policy
 	added  bool
 
-	// amendments are what the request has read live, and confirmed those tenants.
+	// amendments are what the request has read live.
 	amendments ownership.Amendments
-	confirmed  []string
 
 	// decision is the latest, and seen the name's record that it was based on.
 	decision ownership.Decision
@@ -37,27 +36,34 @@ func (w *want) decide(inv *inventory.Inventory) {
 
 // onRecord reports whether the record that was seen is one that the decision can rely on.
 func (w *want) onRecord() bool {
-	return w.seen != nil && w.seen.Tenant == w.decision.Record.Tenant && w.seen.Host.Reach >= w.Host.Reach
+	needed := w.decision.Record
+	return w.seen != nil && w.seen.Tenant == needed.Tenant && w.seen.Right == needed.Right && w.seen.Host.Reach >= w.Host.Reach
 }
 
 // decideWithCare is decide, but sets no record aside on a cached policy's word.
+// A policy counts only if it was read after the record that the write will replace.
 func (w *want) decideWithCare(ctx context.Context, inv *inventory.Inventory, store Store) error {
+	var confirmed []string
 	for {
+		previous := w.seen
 		if w.decide(inv); w.decision.Conflict.Exists() || len(w.decision.Overruled) == 0 {
 			return nil
 		}
-		before := len(w.confirmed)
+		if w.seen != previous {
+			confirmed = nil
+		}
+		before := len(confirmed)
 		for _, tenant := range append(w.decision.Overruled, w.policy.Tenant) {
-			if slices.Contains(w.confirmed, tenant) {
+			if slices.Contains(confirmed, tenant) {
 				continue
 			}
 			p, err := store.Policy(ctx, tenant)
 			if err != nil {
 				return err
 			}
-			w.amendments.Policies[tenant], w.confirmed = p, append(w.confirmed, tenant)
+			w.amendments.Policies[tenant], confirmed = p, append(confirmed, tenant)
 		}
-		if len(w.confirmed) == before {
+		if len(confirmed) == before {
 			return nil
 		}
 	}
