@@ -15,6 +15,7 @@ import (
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/reservation"
 	. "github.com/hostfence/hostfence/test/fixture"
 )
 
@@ -31,6 +32,8 @@ var _ = Describe("HostClaims", func() {
 
 	It("are recorded afterwards for a name that no other tenant could get", func() {
 		alone := cluster.NewTenant(ctx)
+		// Until its policy has settled, a tenant writes every claim during admission.
+		Consistently(heldBy(alone), reservation.SettleTime, "100ms").Should(BeEmpty())
 		create(Ingress(alone.Namespace, alone.Host("shop")))
 		Eventually(heldBy(alone)).Should(ConsistOf(alone.Host("shop")))
 	})
