@@ -1,0 +1,49 @@
+package controlplane
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// ErrNoNGINX says how to get NGINX. FindNGINX wraps it.
+var ErrNoNGINX = errors.New("the gateway needs NGINX 1.20 or later on the PATH: " +
+	"install it (`apt-get install nginx`, `dnf install nginx` or `brew install nginx`), or install micromamba to have it fetched")
+
+// FindNGINX returns the absolute path of NGINX. It looks on the PATH, then under bin/.
+// Failing both it installs into bin/ from conda-forge, if micromamba is on the PATH.
+func FindNGINX(ctx context.Context) (string, error) {
+	// Distributions put it in a folder that is only on root's PATH.
+	for _, name := range []string{"nginx", "/usr/sbin/nginx"} {
+		if found, err := exec.LookPath(name); err == nil {
+			return filepath.Abs(found)
+		}
+	}
+
+	root, err := repositoryRoot(ctx)
+	if err != nil {
+		return "", err
+	}
+	unlock, err := lockBin(root)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+
+	prefix := filepath.Join(root, "bin", "conda-nginx")
+	binary := filepath.Join(prefix, "bin", "nginx")
+	if _, err := exec.LookPath(binary); err == nil {
+		return binary, nil
+	}
+	if _, err := exec.LookPath("micromamba"); err != nil {
+		return "", ErrNoNGINX
+	}
+	fmt.Fprintln(os.Stderr, "Installing NGINX from conda-forge into bin/conda-nginx")
+	if _, err := run(ctx, root, "micromamba", "create", "--yes", "--quiet", "--prefix", prefix, "-c", "conda-forge", "nginx"); err != nil {
+		return "", errors.Join(ErrNoNGINX, err)
+	}
+	return exec.LookPath(binary)
+}
