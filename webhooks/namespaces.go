@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 
+	admissionv1 "k8s.io/api/admission/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,7 +17,11 @@ import (
 	"github.com/hostfence/hostfence/internal/tenancy"
 )
 
-const reasonLabelProtected = "TenantLabelProtected"
+const (
+	reasonLabelProtected = "TenantLabelProtected"
+	labelPath            = "metadata.labels[" + v1beta3.TenantLabel + "]"
+	annotationPath       = "metadata.annotations[" + tenancy.CreatedFor + "]"
+)
 
 // namespaces guards membership. Whoever could change the tenant label could take
 // another tenant's hosts, or escape every policy.
@@ -34,12 +39,12 @@ func (h *namespaces) judge(ctx context.Context, req admission.Request) (verdict,
 		stored = &metav1.PartialObjectMetadata{}
 	}
 	from, to := tenancy.Of(stored.Labels), tenancy.Of(next.Labels)
-	path := "metadata.labels[" + v1beta3.TenantLabel + "]"
+	path := labelPath
 	if from == to {
 		if stored.Annotations[tenancy.CreatedFor] == next.Annotations[tenancy.CreatedFor] {
 			return v, nil
 		}
-		path = "metadata.annotations[" + tenancy.CreatedFor + "]"
+		path = annotationPath
 	}
 
 	for _, tenant := range slices.Compact([]string{from, to}) {
@@ -51,15 +56,22 @@ func (h *namespaces) judge(ctx context.Context, req admission.Request) (verdict,
 			return v, err
 		}
 		if !allowed {
-			detail := fmt.Sprintf("adding, changing or removing it needs the right to update Tenant %q, which %q does not have. Ask your platform team.",
-				tenant, req.UserInfo.Username)
-			v.reason = reasonLabelProtected
-			v.Response = refuse(http.StatusForbidden, metav1.StatusReasonForbidden, path+": "+reasonLabelProtected+": "+detail,
-				&metav1.StatusDetails{Kind: v.kind, Name: req.Name, Causes: []metav1.StatusCause{{Type: reasonLabelProtected, Field: path, Message: detail}}})
-			break
+			return protect(req, path, fmt.Sprintf("adding, changing or removing it needs the right to update Tenant %q, which %q does not have. Ask your platform team.",
+				tenant, req.UserInfo.Username)), nil
 		}
 	}
+	if _, marked := next.Annotations[tenancy.CreatedFor]; marked && from == "" && req.Operation == admissionv1.Update {
+		return protect(req, annotationPath, "it would let the namespace be purged with its Tenant, and anybody could have set it outside a tenant. Remove it first."), nil
+	}
 	return v, nil
+}
+
+func protect(req admission.Request, path, detail string) verdict {
+	details := &metav1.StatusDetails{Kind: "Namespace", Name: req.Name, Causes: []metav1.StatusCause{{Type: reasonLabelProtected, Field: path, Message: detail}}}
+	return verdict{
+		kind: details.Kind, reason: reasonLabelProtected,
+		Response: refuse(http.StatusForbidden, metav1.StatusReasonForbidden, path+": "+reasonLabelProtected+": "+detail, details),
+	}
 }
 
 // mayUpdate asks with no namespace. OLM aggregates rights on Tenants into admin,

@@ -51,6 +51,9 @@ var _ = Describe("Deleting a Tenant", func() {
 		Expect(t.stored().Finalizers).To(ConsistOf(purgeFinalizer))
 		adopted, labelled, forged := cluster.NewNamespace(ctx, ""), cluster.NewNamespace(ctx, t.Name), cluster.NewNamespace(ctx, "")
 		editNamespace(forged, func(m *metav1.ObjectMeta) { metav1.SetMetaDataAnnotation(m, createdFor, string(t.UID)) })
+		byHand := namespace(forged)
+		metav1.SetMetaDataLabel(&byHand.ObjectMeta, TenantLabel, t.Name)
+		Expect(cluster.Update(ctx, byHand)).To(MatchError(ContainSubstring("metadata.annotations[" + createdFor + "]: TenantLabelProtected")))
 		t.change(func(s *v1beta3.TenantSpec) {
 			s.Namespaces.WithTenantPrefix, s.Namespaces.WithoutTenantPrefix = []string{"listed"}, []string{adopted, forged}
 		})
