@@ -24,6 +24,9 @@ import (
 // A Tenant is judged only when its spec changes, so its finalizer can always go.
 // +kubebuilder:webhook:name=tenants.hostfence.dev,path=/validate-tenants,groups=tenantoperator.stakater.com,resources=tenants,versions=v1beta3,verbs=create;update,sideEffects=None,mutating=false,failurePolicy=fail,admissionReviewVersions=v1,timeoutSeconds=10,serviceName=hostfence-webhook,serviceNamespace=hostfence-system,patch=`{"matchConditions":[{"name":"spec-changes","expression":"oldObject == null || object.?spec != oldObject.?spec"}]}`
 
+// So is a RouteService.
+// +kubebuilder:webhook:name=routeservices.hostfence.dev,path=/validate-routeservices,groups=hostfence.dev,resources=routeservices,versions=v1alpha1,verbs=create;update,sideEffects=None,mutating=false,failurePolicy=fail,admissionReviewVersions=v1,timeoutSeconds=10,serviceName=hostfence-webhook,serviceNamespace=hostfence-system,patch=`{"matchConditions":[{"name":"spec-changes","expression":"oldObject == null || object.?spec != oldObject.?spec"}]}`
+
 // Namespaces are selected by their own labels, old and new, so that a removal is
 // seen. Requests that leave membership alone never reach hostfence.
 // +kubebuilder:webhook:name=namespaces.hostfence.dev,path=/validate-namespaces,groups="",resources=namespaces;namespaces/status;namespaces/finalize,versions=v1,verbs=create;update,sideEffects=None,mutating=false,failurePolicy=fail,admissionReviewVersions=v1,timeoutSeconds=10,serviceName=hostfence-webhook,serviceNamespace=hostfence-system,patch=`{"objectSelector":{"matchExpressions":[{"key":"stakater.com/tenant","operator":"Exists"}]},"matchConditions":[{"name":"membership-changes","expression":"oldObject == null || object.metadata.?labels[?'stakater.com/tenant'] != oldObject.metadata.?labels[?'stakater.com/tenant'] || object.metadata.?annotations[?'hostfence.dev/created-for'] != oldObject.metadata.?annotations[?'hostfence.dev/created-for']"}]}`
@@ -47,5 +50,6 @@ func Register(mgr manager.Manager, feed *watch.Feed, store reservation.Store, o 
 	}
 	serve("/validate-hosts", h)
 	serve("/validate-tenants", &tenants{feed: feed, namespace: o.Namespace})
+	serve("/validate-routeservices", routeServices{})
 	serve("/validate-namespaces", &namespaces{client: mgr.GetClient()})
 }

@@ -51,6 +51,10 @@ type TenantSpec struct {
 	// +optional
 	HostValidationConfig *HostValidationConfig `json:"hostValidationConfig,omitempty"`
 
+	// routeServices says how the gateway calls the tenant's route services.
+	// +optional
+	RouteServices RouteServices `json:"routeServices,omitzero"`
+
 	UnenforcedSpec `json:",inline"`
 }
 

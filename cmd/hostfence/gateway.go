@@ -15,14 +15,16 @@ import (
 
 	controller "github.com/hostfence/hostfence/controllers/gateway"
 	"github.com/hostfence/hostfence/internal/nginx"
+	"github.com/hostfence/hostfence/internal/routeservice"
 )
 
 type gatewayOptions struct {
 	process
 	controller.Options
-	cluster clusterFlags
-	binary  string
-	workdir string
+	cluster       clusterFlags
+	routeServices routeServiceFlags
+	binary        string
+	workdir       string
 }
 
 func gatewayCommand() *cobra.Command {
@@ -37,6 +39,7 @@ func gatewayCommand() *cobra.Command {
 	flags := cmd.Flags()
 	o.process.bind(flags)
 	o.cluster.bind(flags)
+	o.routeServices.bind(flags)
 	flags.Var(&o.NGINX.HTTP, "http-bind", "address that listener port 80 maps to")
 	flags.Var(&o.NGINX.HTTPS, "https-bind", "address that listener port 443 maps to")
 	flags.BoolVar(&o.NGINX.AccessLog, "access-log", true, "write a line of JSON for each request to standard output")
@@ -49,6 +52,10 @@ func gatewayCommand() *cobra.Command {
 
 func (o *gatewayOptions) start(ctx context.Context) (err error) {
 	o.Class, o.Service.Namespace, o.NGINX.Workers = o.cluster.gatewayClass, o.namespace, runtime.GOMAXPROCS(0)
+	var proxyOptions routeservice.Options
+	if proxyOptions, o.Hairpinning, err = o.routeServices.settings(o.namespace); err != nil {
+		return err
+	}
 	if o.NGINX.Features, err = nginx.Detect(ctx, o.binary); err != nil {
 		return err
 	}
@@ -73,9 +80,18 @@ func (o *gatewayOptions) start(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	keys := &routeservice.Keyring{}
+	proxy := routeservice.NewProxy(proxyOptions, keys, mgr.GetLogger().WithName("route-services"), metrics.Registry)
+	stopProxy, err := proxy.Listen(ctx, workdir.File(nginx.ProxySocket))
+	if err != nil {
+		return err
+	}
+	defer stopProxy()
 	supervisor := &nginx.Supervisor{Workdir: workdir, Log: mgr.GetLogger().WithName("nginx"), AccessLog: os.Stdout}
 	if err := errors.Join(
-		controller.Setup(mgr, feed, supervisor, o.Options, metrics.Registry),
+		controller.Setup(mgr, feed, supervisor, proxy, o.Options, metrics.Registry),
+		controller.SetupKey(mgr, o.namespace, keys),
+		mgr.AddReadyzCheck("route-service-key", keys.Ready),
 		mgr.AddReadyzCheck("nginx", supervisor.Ready),
 	); err != nil {
 		return err

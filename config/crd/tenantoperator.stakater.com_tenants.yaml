@@ -346,6 +346,29 @@ spec:
                 description: quota is stored and not acted on.
                 maxLength: 1024
                 type: string
+              routeServices:
+                description: routeServices says how the gateway calls the tenant's
+                  route services.
+                properties:
+                  hairpinning:
+                    description: hairpinning says which calls to route services may
+                      stay inside the gateway.
+                    properties:
+                      allowlist:
+                        description: |-
+                          allowlist has the hostnames that may hairpin. "*.example.com" covers exactly
+                          one more label. If it is empty, any name may, whoever serves it (CVE-2019-3789).
+                        items:
+                          maxLength: 1024
+                          type: string
+                        maxItems: 10000
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      enabled:
+                        description: enabled turns hairpinning on.
+                        type: boolean
+                    type: object
+                type: object
               serviceAccounts:
                 description: serviceAccounts is stored and not acted on.
                 properties:

@@ -92,6 +92,19 @@ rules:
   - list
   - watch
 - apiGroups:
+  - hostfence.dev
+  resources:
+  - routeservices
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - hostfence.dev
+  resources:
+  - routeservices/status
+  verbs:
+  - update
+- apiGroups:
   - networking.k8s.io
   resources:
   - ingresses
@@ -122,6 +135,12 @@ metadata:
   name: hostfence-gateway
   namespace: hostfence-system
 rules:
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - create
 - apiGroups:
   - coordination.k8s.io
   resources:

@@ -8,6 +8,9 @@ rules:
 - apiGroups: [gateway.networking.k8s.io]
   resources: [httproutes, grpcroutes, tlsroutes, tcproutes, udproutes, gateways, listenersets]
   verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+- apiGroups: [hostfence.dev]
+  resources: [routeservices]
+  verbs: [get, list, watch, create, update, patch, delete, deletecollection]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -20,6 +23,9 @@ rules:
 - apiGroups: [gateway.networking.k8s.io]
   resources: [gateways, listenersets]
   verbs: [get, list, watch]
+- apiGroups: [hostfence.dev]
+  resources: [routeservices]
+  verbs: [get, list, watch, create, update, patch, delete, deletecollection]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -28,4 +34,7 @@ metadata:
 rules:
 - apiGroups: [gateway.networking.k8s.io]
   resources: [httproutes, grpcroutes, tlsroutes, tcproutes, udproutes, gateways, listenersets]
+  verbs: [get, list, watch]
+- apiGroups: [hostfence.dev]
+  resources: [routeservices]
   verbs: [get, list, watch]

@@ -133,6 +133,30 @@ webhooks:
     service:
       name: hostfence-webhook
       namespace: hostfence-system
+      path: /validate-routeservices
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || object.?spec != oldObject.?spec
+    name: spec-changes
+  name: routeservices.hostfence.dev
+  rules:
+  - apiGroups:
+    - hostfence.dev
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - routeservices
+  sideEffects: None
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: hostfence-webhook
+      namespace: hostfence-system
       path: /validate-tenants
   failurePolicy: Fail
   matchConditions:

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hostfence/hostfence/internal/gateway"
 	"github.com/hostfence/hostfence/internal/nginx"
+	"github.com/hostfence/hostfence/internal/routeservice"
 )
 
 // served is a translation that NGINX has loaded.
@@ -25,6 +26,7 @@ type served struct {
 type loader struct {
 	snapshots *snapshotter
 	nginx     *nginx.Supervisor
+	proxy     *routeservice.Proxy
 	settings  nginx.Settings
 	events    events.EventRecorder
 	meter     *meter
@@ -65,6 +67,7 @@ func (l *loader) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, er
 	if err != nil {
 		return ctrl.Result{}, err
 	}
+	l.proxy.Retire(result.Bindings)
 	l.digests, l.leftOut = result.Digests, snap.LeftOut
 	l.meter.leftOut.Set(float64(len(l.leftOut)))
 	l.publish(&served{snap, result})
@@ -75,6 +78,7 @@ func (l *loader) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, er
 }
 
 func (l *loader) load(ctx context.Context, result gateway.Result) error {
+	l.proxy.Bind(result.Bindings)
 	reloaded, err := l.nginx.Load(ctx, nginx.Render(result.Config, l.settings))
 	if err != nil {
 		l.meter.reloads.WithLabelValues("failure").Inc()

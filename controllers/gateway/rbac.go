@@ -4,6 +4,8 @@ package gateway
 // +kubebuilder:rbac:groups="",resources=services;secrets,verbs=list;watch
 // +kubebuilder:rbac:groups=gateway.networking.k8s.io,resources=gatewayclasses,verbs=list;watch
 // +kubebuilder:rbac:groups=gateway.networking.k8s.io,resources=gatewayclasses/status;gateways/status;httproutes/status,verbs=update
+// +kubebuilder:rbac:groups=hostfence.dev,resources=routeservices,verbs=list;watch
+// +kubebuilder:rbac:groups=hostfence.dev,resources=routeservices/status,verbs=update
 
 // Leader election and Events.
 // +kubebuilder:rbac:groups=coordination.k8s.io,namespace=hostfence-system,resources=leases,verbs=create

@@ -21,7 +21,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 	v1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"github.com/hostfence/hostfence/api/v1alpha1"
+	"github.com/hostfence/hostfence/internal/gateway"
 	"github.com/hostfence/hostfence/internal/nginx"
+	"github.com/hostfence/hostfence/internal/routeservice"
 	"github.com/hostfence/hostfence/internal/watch"
 )
 
@@ -33,9 +36,10 @@ const batchDelay = 10 * time.Millisecond
 type Options struct {
 	Class string
 	// Addresses are reported on every Gateway. Without any, those of Service are.
-	Addresses []string
-	Service   client.ObjectKey
-	NGINX     nginx.Settings
+	Addresses   []string
+	Service     client.ObjectKey
+	NGINX       nginx.Settings
+	Hairpinning gateway.RouteServiceSettings
 }
 
 // CacheOptions keeps every Secret that is not a TLS Secret out of the process.
@@ -52,7 +56,7 @@ type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
 
 // Setup adds the supervisor and the two controllers to the manager. Each has a
 // single request, which stands for the whole cluster.
-func Setup(mgr ctrl.Manager, feed *watch.Feed, supervisor *nginx.Supervisor, o Options, registry prometheus.Registerer) error {
+func Setup(mgr ctrl.Manager, feed *watch.Feed, supervisor *nginx.Supervisor, proxy *routeservice.Proxy, o Options, registry prometheus.Registerer) error {
 	meter := newMeter(registry)
 	supervisor.Restarted = meter.restarts.Inc
 
@@ -61,6 +65,7 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, supervisor *nginx.Supervisor, o O
 	l := &loader{
 		snapshots: &snapshotter{reader: mgr.GetClient(), feed: feed, options: o},
 		nginx:     supervisor,
+		proxy:     proxy,
 		settings:  o.NGINX,
 		events:    mgr.GetEventRecorder("hostfence-gateway"),
 		meter:     meter,
@@ -88,7 +93,7 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, supervisor *nginx.Supervisor, o O
 			changed("")
 			return nil
 		}))
-	for _, kind := range []client.Object{&v1.GatewayClass{}, &v1.Gateway{}, &v1.HTTPRoute{}, &corev1.Service{}, &corev1.Secret{}} {
+	for _, kind := range []client.Object{&v1.GatewayClass{}, &v1.Gateway{}, &v1.HTTPRoute{}, &v1alpha1.RouteService{}, &corev1.Service{}, &corev1.Secret{}} {
 		loading = loading.Watches(kind, batched)
 	}
 	return errors.Join(

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	v1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/internal/gateway"
 	"github.com/hostfence/hostfence/internal/ownership"
 	"github.com/hostfence/hostfence/internal/watch"
@@ -33,7 +34,7 @@ func (s *snapshotter) take(ctx context.Context) (snap gateway.Snapshot, complete
 		return snap, false, err
 	}
 	snap = gateway.Snapshot{
-		ClassName: s.options.Class, Class: &v1.GatewayClass{}, Ownership: s.feed.Ownership,
+		ClassName: s.options.Class, Class: &v1.GatewayClass{}, Ownership: s.feed.Ownership, Hairpinning: s.options.Hairpinning,
 		Services: map[types.NamespacedName]*corev1.Service{}, Tenants: map[string]string{},
 	}
 	if err = s.reader.Get(ctx, client.ObjectKey{Name: snap.ClassName}, snap.Class); apierrors.IsNotFound(err) {
@@ -41,8 +42,9 @@ func (s *snapshotter) take(ctx context.Context) (snap gateway.Snapshot, complete
 	}
 	var gateways v1.GatewayList
 	var routes v1.HTTPRouteList
+	var routeServices v1alpha1.RouteServiceList
 	var services corev1.ServiceList
-	for _, list := range []client.ObjectList{&gateways, &routes, &services} {
+	for _, list := range []client.ObjectList{&gateways, &routes, &routeServices, &services} {
 		err = errors.Join(err, s.reader.List(ctx, list, client.UnsafeDisableDeepCopy))
 	}
 	if err != nil {
@@ -50,11 +52,19 @@ func (s *snapshotter) take(ctx context.Context) (snap gateway.Snapshot, complete
 	}
 
 	complete = true
+	placed := func(namespace string) (known bool) {
+		snap.Tenants[namespace], known = s.feed.TenantOf(namespace)
+		complete = complete && known
+		return known
+	}
 	for i := range gateways.Items {
-		g := &gateways.Items[i]
-		tenant, known := s.feed.TenantOf(g.Namespace)
-		if complete = complete && known; known {
-			snap.Gateways, snap.Tenants[g.Namespace] = append(snap.Gateways, g), tenant
+		if g := &gateways.Items[i]; placed(g.Namespace) {
+			snap.Gateways = append(snap.Gateways, g)
+		}
+	}
+	for i := range routeServices.Items {
+		if r := &routeServices.Items[i]; placed(r.Namespace) {
+			snap.RouteServices = append(snap.RouteServices, r)
 		}
 	}
 	for i := range routes.Items {

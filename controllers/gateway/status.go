@@ -44,6 +44,14 @@ func (w *statusWriter) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Resu
 		want.Status.Parents = routeParents(s.result.Routes[client.ObjectKeyFromObject(r)], r.Status.Parents)
 		errs = append(errs, write(ctx, w.client, &want, want.Status, r.Status))
 	}
+	for _, r := range s.RouteServices {
+		if status, ours := s.result.RouteServices[client.ObjectKeyFromObject(r)]; ours {
+			want := *r
+			want.Status = status
+			want.Status.Conditions = stamped(status.Conditions, r.Status.Conditions)
+			errs = append(errs, write(ctx, w.client, &want, want.Status, r.Status))
+		}
+	}
 	return ctrl.Result{}, errors.Join(errs...)
 }
 

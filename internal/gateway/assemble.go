@@ -93,7 +93,7 @@ func (t *translator) digests() map[string]string {
 		for _, p := range t.sites[e].routes {
 			_, _ = fmt.Fprintln(sum(p.Namespace), e, p.UID, p.Generation)
 			for _, m := range p.matches {
-				_, _ = fmt.Fprintln(sum(p.Namespace), m.Rule.Backends)
+				_, _ = fmt.Fprintln(sum(p.Namespace), m.Rule.Backends, m.Rule.Binding)
 			}
 		}
 	}

@@ -35,11 +35,12 @@ func (t *translator) routeOf(object *v1.HTTPRoute) *route {
 		r.invalid = slices.Concat(r.invalid, dropped, failing)
 		r.allInvalid = r.allInvalid && len(dropped)+len(failing) > 0
 
-		rule := &nginx.Rule{Backends: t.backendsOf(r, path, spec.BackendRefs)}
+		rule := &nginx.Rule{Namespace: object.Namespace, Backends: t.backendsOf(r, path, spec.BackendRefs)}
 		if len(failing) > 0 {
 			rule.Backends = nil
 		} else {
 			applyFilters(rule, spec.Filters)
+			t.bind(r, i, spec.Filters, rule)
 		}
 		if len(dropped) == 0 {
 			r.matches = append(r.matches, matchesOf(spec.Matches, rule)...)

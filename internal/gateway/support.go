@@ -4,6 +4,7 @@ import (
 	"k8s.io/utils/ptr"
 	v1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/internal/nginx"
 )
 
@@ -26,16 +27,17 @@ type support struct {
 	tls         table[v1.ListenerTLSConfig]
 	certificate table[v1.SecretObjectReference]
 
-	route    table[v1.HTTPRouteSpec]
-	hostname table[v1.Hostname]
-	parent   table[v1.ParentReference]
-	rule     table[v1.HTTPRouteRule]
-	match    table[v1.HTTPRouteMatch]
-	header   table[v1.HTTPHeaderMatch]
-	query    table[v1.HTTPQueryParamMatch]
-	filter   table[v1.HTTPRouteFilter]
-	redirect table[v1.HTTPRequestRedirectFilter]
-	backend  table[v1.HTTPBackendRef]
+	route     table[v1.HTTPRouteSpec]
+	hostname  table[v1.Hostname]
+	parent    table[v1.ParentReference]
+	rule      table[v1.HTTPRouteRule]
+	match     table[v1.HTTPRouteMatch]
+	header    table[v1.HTTPHeaderMatch]
+	query     table[v1.HTTPQueryParamMatch]
+	filter    table[v1.HTTPRouteFilter]
+	redirect  table[v1.HTTPRequestRedirectFilter]
+	extension table[v1.LocalObjectReference]
+	backend   table[v1.HTTPBackendRef]
 }
 
 // supported returns the table for objects in the namespace.
@@ -105,10 +107,19 @@ func supported(namespace string) support {
 			}},
 		},
 		filter: table[v1.HTTPRouteFilter]{
-			{"type", unsupportedValue, func(f v1.HTTPRouteFilter) verdict { return oneOf(f.Type, v1.HTTPRouteFilterRequestRedirect) }},
+			{"type", unsupportedValue, func(f v1.HTTPRouteFilter) verdict {
+				return oneOf(f.Type, v1.HTTPRouteFilterRequestRedirect, v1.HTTPRouteFilterExtensionRef)
+			}},
 			{"requestRedirect", unsupportedValue, func(f v1.HTTPRouteFilter) verdict {
 				return require(f.Type != v1.HTTPRouteFilterRequestRedirect || f.RequestRedirect != nil, "", "it is required for this type")
 			}},
+			{"extensionRef", unsupportedValue, func(f v1.HTTPRouteFilter) verdict {
+				return require(f.Type != v1.HTTPRouteFilterExtensionRef || f.ExtensionRef != nil, "", "it is required for this type")
+			}},
+		},
+		extension: table[v1.LocalObjectReference]{
+			{"group", invalidKind, func(r v1.LocalObjectReference) verdict { return oneOf(string(r.Group), v1alpha1.GroupVersion.Group) }},
+			{"kind", invalidKind, func(r v1.LocalObjectReference) verdict { return oneOf(r.Kind, "RouteService") }},
 		},
 		redirect: table[v1.HTTPRequestRedirectFilter]{
 			{"scheme", unsupportedValue, func(r v1.HTTPRequestRedirectFilter) verdict { return optional(r.Scheme, "http", "https") }},

@@ -11,8 +11,10 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	v1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/internal/nginx"
 	"github.com/hostfence/hostfence/internal/ownership"
+	"github.com/hostfence/hostfence/internal/routeservice"
 )
 
 const (
@@ -28,9 +30,11 @@ type Snapshot struct {
 	// Class is nil if it does not exist.
 	Class *v1.GatewayClass
 	// Gateways and Routes may be of any class, and in any order.
-	Gateways []*v1.Gateway
-	Routes   []*v1.HTTPRoute
-	Services map[types.NamespacedName]*corev1.Service
+	Gateways      []*v1.Gateway
+	Routes        []*v1.HTTPRoute
+	Services      map[types.NamespacedName]*corev1.Service
+	RouteServices []*v1alpha1.RouteService
+	Hairpinning   RouteServiceSettings
 	// Certificates has at least the TLS Secrets that listeners name.
 	Certificates map[types.NamespacedName]Certificate
 	// Tenants has the tenant of each namespace that has one.
@@ -45,6 +49,8 @@ type Snapshot struct {
 // Result is the output. Its statuses are true once NGINX has loaded Config.
 type Result struct {
 	Config nginx.Config
+	// Bindings has the rules that are bound to a route service, by their Binding.
+	Bindings map[string]routeservice.Binding
 	// Digests change whenever a namespace's part of the configuration does, left out or not.
 	Digests map[string]string
 
@@ -52,7 +58,8 @@ type Result struct {
 	Class    []metav1.Condition
 	Gateways map[types.NamespacedName]v1.GatewayStatus
 	// Routes has our entries of status.parents.
-	Routes map[types.NamespacedName][]v1.RouteParentStatus
+	Routes        map[types.NamespacedName][]v1.RouteParentStatus
+	RouteServices map[types.NamespacedName]v1alpha1.RouteServiceStatus
 }
 
 type translator struct {
@@ -61,6 +68,8 @@ type translator struct {
 	// gateways has the listeners of each Gateway of our class.
 	gateways map[types.NamespacedName][]*listener
 	sites    map[endpoint]*site
+	services map[types.NamespacedName]*service
+	bindings map[string]routeservice.Binding
 }
 
 // Translate validates everything, and serves what is valid.
@@ -71,6 +80,7 @@ func Translate(s Snapshot, world ownership.World) Result {
 		return result
 	}
 	result.Class = classStatus(s.Class)
+	t.services, t.bindings = t.parseServices(), map[string]routeservice.Binding{}
 
 	var gateways []*v1.Gateway
 	var listeners []*listener
@@ -90,6 +100,7 @@ func Translate(s Snapshot, world ownership.World) Result {
 		result.Gateways[keyOf(g)] = t.gatewayStatus(g)
 	}
 	result.Config, result.Digests = t.assemble(), t.digests()
+	result.Bindings, result.RouteServices = t.bindings, t.resolveServices(result.Config)
 	return result
 }
 

@@ -26,6 +26,11 @@ func CheckRoute(r *v1.HTTPRoute, ours func(types.NamespacedName) bool) []Finding
 	for i, rule := range r.Spec.Rules {
 		path := at("spec.rules", i)
 		all = slices.Concat(all, s.checkMatches(path, rule), s.checkFilters(path, rule), s.backend.checkEach(path+".backendRefs", rule.BackendRefs))
+		for i, f := range rule.Filters {
+			if f.ExtensionRef != nil {
+				all = append(all, s.extension.check(at(path+".filters", i)+".extensionRef", *f.ExtensionRef)...)
+			}
+		}
 	}
 	var ofParents []Finding
 	attached := false

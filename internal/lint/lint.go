@@ -22,9 +22,18 @@ type Warning struct {
 func (w Warning) String() string { return w.Field + ": " + w.Message }
 
 // Policy returns the warnings for t, from which p was compiled. It is nil for a
-// policy that does not compile, and for a Tenant without hostValidationConfig.
+// policy that does not compile.
 func Policy(t *v1beta3.Tenant, p *policy.Policy) []Warning {
-	cfg := t.Spec.HostValidationConfig
+	var all []Warning
+	if p.Hairpinning.Unrestricted() {
+		all = append(all, Warning{"spec.routeServices.hairpinning", "it is on without an allowlist, so another tenant that serves a route service's " +
+			"hostname receives this tenant's requests (CVE-2019-3789); list the services' names in allowlist"})
+	}
+	return append(all, hostWarnings(t.Spec.HostValidationConfig, p)...)
+}
+
+// hostWarnings is nil for a Tenant without hostValidationConfig.
+func hostWarnings(cfg *v1beta3.HostValidationConfig, p *policy.Policy) []Warning {
 	if cfg == nil || p.Hosts == nil {
 		return nil
 	}

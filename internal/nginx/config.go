@@ -66,6 +66,10 @@ func (m Match) unconditional() bool { return m.Method == "" && len(m.Headers)+le
 
 // Rule says how to answer. With neither a redirect nor a backend, the answer is 500.
 type Rule struct {
+	// Namespace is that of the rule's route.
+	Namespace string
+	// Binding is set if requests go to the route-service proxy, which then answers for the rule.
+	Binding  string
 	Redirect *Redirect
 	Backends []Backend
 }

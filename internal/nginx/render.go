@@ -100,6 +100,9 @@ func (r *renderer) server(s Server) {
 			}
 			r.lines("ssl_certificate "+file, "ssl_certificate_key "+file)
 		}
+		if slices.ContainsFunc(s.Matches, func(m Match) bool { return m.Rule.Binding != "" }) {
+			r.write("if ($request_uri ~* " + quote(dotSegment) + ") { return 400; }")
+		}
 		for _, l := range locationsOf(s.Matches) {
 			r.block("location "+l.modifier()+quote(l.path), func() { r.location(l, s) })
 		}
@@ -130,6 +133,8 @@ func (r *renderer) answer(rule *Rule, tls bool) []string {
 	switch {
 	case rule == nil:
 		return []string{"return 404"}
+	case rule.Binding != "":
+		return []string{"set $rule " + rule.Binding, "proxy_pass http://route_services"}
 	case rule.Redirect != nil:
 		return []string{fmt.Sprintf("return %d %s", rule.Redirect.Status, quote(rule.Redirect.Origin(tls, "$host")+"$request_uri"))}
 	case !slices.ContainsFunc(rule.Backends, func(b Backend) bool { return b.Address.IsValid() }):

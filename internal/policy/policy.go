@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -15,6 +17,8 @@ type Policy struct {
 	Generation int64
 	// Hosts is nil while the Tenant is missing or broken. Such a policy admits nothing.
 	Hosts *Matcher
+	// Hairpinning is off while the Tenant is missing or broken.
+	Hairpinning Hairpinning
 	// Errors say why a Tenant is broken.
 	Errors field.ErrorList
 }
@@ -22,7 +26,11 @@ type Policy struct {
 // For compiles the Tenant.
 func For(t *v1beta3.Tenant) *Policy {
 	p := &Policy{Tenant: t.Name, UID: t.UID, Generation: t.Generation}
-	p.Hosts, p.Errors = Compile(t.Spec.HostValidationConfig)
+	hosts, hostErrs := Compile(t.Spec.HostValidationConfig)
+	hairpinning, hairpinErrs := CompileHairpinning(t.Spec.RouteServices.Hairpinning, field.NewPath("spec", "routeServices", "hairpinning", "allowlist"))
+	if p.Errors = slices.Concat(hostErrs, hairpinErrs); len(p.Errors) == 0 {
+		p.Hosts, p.Hairpinning = hosts, hairpinning
+	}
 	return p
 }
 

@@ -2,7 +2,8 @@ package tenancy
 
 import (
 	"fmt"
-	"strings"
+	"path"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -41,7 +42,7 @@ func (l Listed) Check(own string) *field.Error {
 		problem = fmt.Sprintf("a namespace name has at most %d characters, prefix included; shorten it", validation.DNS1123LabelMaxLength)
 	case len(validation.IsDNS1123Label(l.Name)) > 0:
 		problem = "a namespace name has only lower-case letters, digits and hyphens, and no hyphen at either end"
-	case l.Name == "default" || IsPlatform(l.Name, own):
+	case l.Name == "default" || MatchesAny(PlatformPatterns(own), l.Name):
 		problem = "this namespace is reserved for the platform; choose another name"
 	default:
 		return nil
@@ -55,8 +56,15 @@ func (l Listed) TakenBy(tenant string) *field.Error {
 		"this namespace belongs to tenant %q; choose another name, or take it off that Tenant's list and change its label first", tenant))
 }
 
-// IsPlatform reports whether the namespace is Kubernetes', OpenShift's or hostfence's own.
-func IsPlatform(namespace, own string) bool {
-	return namespace == own || namespace == "openshift" ||
-		strings.HasPrefix(namespace, "kube-") || strings.HasPrefix(namespace, "openshift-")
+// PlatformPatterns match, as in path.Match, the namespaces of Kubernetes, OpenShift and hostfence.
+func PlatformPatterns(own string) []string {
+	return []string{"kube-*", "openshift", "openshift-*", own}
+}
+
+// MatchesAny reports whether one of the patterns matches the namespace.
+func MatchesAny(patterns []string, namespace string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := path.Match(pattern, namespace)
+		return matches
+	})
 }

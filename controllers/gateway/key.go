@@ -1,0 +1,81 @@
+package gateway
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/fields"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/hostfence/hostfence/internal/routeservice"
+)
+
+// +kubebuilder:rbac:groups="",namespace=hostfence-system,resources=secrets,verbs=create
+
+// The Secret that all replicas share. Only the primary key signs; both verify.
+const (
+	keySecret    = "hostfence-route-service-key"
+	primaryKey   = "primary"
+	secondaryKey = "secondary"
+)
+
+// keyKeeper reads the route-service key on every replica, and makes one if there is none.
+type keyKeeper struct {
+	reader client.Reader
+	writer client.Writer
+	ring   *routeservice.Keyring
+}
+
+// SetupKey keeps the ring in step with the Secret in the namespace.
+func SetupKey(mgr ctrl.Manager, namespace string, ring *routeservice.Keyring) error {
+	// The manager's cache holds TLS Secrets only.
+	one, err := cache.New(mgr.GetConfig(), cache.Options{
+		HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(),
+		DefaultNamespaces: map[string]cache.Config{namespace: {FieldSelector: fields.OneTermEqualSelector("metadata.name", keySecret)}},
+	})
+	if err != nil {
+		return err
+	}
+	return errors.Join(
+		mgr.Add(everyReplica{one}),
+		ctrl.NewControllerManagedBy(mgr).Named("route-service-key").
+			WithOptions(controller.Options{NeedLeaderElection: new(false), RateLimiter: retries()}).
+			WatchesRawSource(source.Kind(one, client.Object(&corev1.Secret{}), &handler.EnqueueRequestForObject{})).
+			WatchesRawSource(source.Func(func(_ context.Context, q queue) error {
+				q.Add(ctrl.Request{NamespacedName: client.ObjectKey{Namespace: namespace, Name: keySecret}})
+				return nil
+			})).
+			Complete(&keyKeeper{reader: one, writer: mgr.GetClient(), ring: ring}),
+	)
+}
+
+type everyReplica struct{ cache.Cache }
+
+func (everyReplica) NeedLeaderElection() bool { return false }
+
+func (k *keyKeeper) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	var secret corev1.Secret
+	if err := k.reader.Get(ctx, req.NamespacedName, &secret); apierrors.IsNotFound(err) {
+		// Whichever replica's key is stored comes back through the watch.
+		secret.Namespace, secret.Name = req.Namespace, req.Name
+		secret.Data = map[string][]byte{primaryKey: []byte(rand.Text() + rand.Text())}
+		return ctrl.Result{}, client.IgnoreAlreadyExists(k.writer.Create(ctx, &secret))
+	} else if err != nil {
+		return ctrl.Result{}, err
+	}
+	keys, err := routeservice.NewKeys(secret.Data[primaryKey], secret.Data[secondaryKey])
+	if err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "Keeping the previous keys; correct "+primaryKey+" and "+secondaryKey+" in the Secret")
+		return ctrl.Result{}, nil
+	}
+	k.ring.Set(keys)
+	return ctrl.Result{}, nil
+}

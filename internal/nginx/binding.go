@@ -1,0 +1,23 @@
+package nginx
+
+import (
+	"crypto/sha256"
+	"fmt"
+)
+
+// What NGINX and the route-service proxy agree on. main.conf.tmpl has the same names.
+const (
+	// ProxySocket is the proxy's socket within the Workdir.
+	ProxySocket = "proxy.sock"
+	// RuleHeader tells the proxy the rule's Binding. NGINX overwrites or removes it on every request.
+	RuleHeader = "X-Hostfence-Rule"
+	// ResolutionHeader tells NGINX, for its access log, which way a call went.
+	ResolutionHeader = "X-Hostfence-Resolution"
+)
+
+// dotSegment finds "." and ".." in a path. NGINX chooses the rule after resolving
+// them and passes them on, so with one a client could slip past a route service.
+const dotSegment = `^[^?]*(/|%2f)([.]|%2e){1,2}(/|%2f|[?]|$)`
+
+// BindingID turns any key into text that is safe as a Rule's Binding.
+func BindingID(key string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(key))) }

@@ -1,0 +1,47 @@
+package routeservice
+
+import (
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"syscall"
+)
+
+var errAddressRefused = errors.New("it is not a public address, and --route-service-allowed-cidrs does not list it")
+
+// Guard decides which addresses an external call may dial. A tenant chooses the
+// URL, so without it the gateway would reach into the cluster's network for them.
+type Guard struct {
+	// Allowed are exceptions.
+	Allowed []netip.Prefix
+}
+
+// Permits reports whether the address is public, or listed.
+func (g Guard) Permits(ip netip.Addr) bool {
+	ip = ip.WithZone("").Unmap()
+	if netip.MustParsePrefix("64:ff9b::/96").Contains(ip) { // NAT64 reaches the IPv4 address within.
+		ip = netip.AddrFrom4([4]byte(ip.AsSlice()[12:]))
+	}
+	contains := func(p netip.Prefix) bool { return p.Contains(ip) }
+	return slices.ContainsFunc(g.Allowed, contains) ||
+		(ip.IsGlobalUnicast() && !ip.IsPrivate() && !slices.ContainsFunc(specialRanges(), contains))
+}
+
+// specialRanges are not public either, and clusters use several for Pods and Services.
+func specialRanges() []netip.Prefix {
+	var all []netip.Prefix
+	for _, p := range []string{"0.0.0.0/8", "100.64.0.0/10", "192.0.0.0/24", "198.18.0.0/15", "240.0.0.0/4", "::/96", "64:ff9b:1::/48", "fec0::/10"} {
+		all = append(all, netip.MustParsePrefix(p))
+	}
+	return all
+}
+
+// control runs between resolving and connecting, so it sees the address that is
+// really dialled, whatever DNS said before.
+func (g Guard) control(_, address string, _ syscall.RawConn) error {
+	if target, err := netip.ParseAddrPort(address); err != nil || !g.Permits(target.Addr()) {
+		return fmt.Errorf("refusing %s: %w", address, errAddressRefused)
+	}
+	return nil
+}

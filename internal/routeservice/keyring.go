@@ -1,0 +1,63 @@
+package routeservice
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync"
+	"time"
+)
+
+// keyLag is how long a signature that no key opens waits for a new key. Another
+// replica may have seen a rotation a moment before this one.
+const keyLag = 200 * time.Millisecond
+
+var errNoKey = errors.New("the route-service key has not been read")
+
+// Keyring holds the keys in force. The zero value has none.
+type Keyring struct {
+	mu      sync.RWMutex
+	keys    *Keys
+	changed chan struct{}
+}
+
+// Set replaces the keys.
+func (r *Keyring) Set(keys *Keys) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.changed != nil {
+		close(r.changed)
+	}
+	r.keys, r.changed = keys, make(chan struct{})
+}
+
+// Ready is a readiness check that passes once there are keys.
+func (r *Keyring) Ready(*http.Request) error {
+	if keys, _ := r.current(); keys == nil {
+		return errNoKey
+	}
+	return nil
+}
+
+func (r *Keyring) current() (*Keys, <-chan struct{}) {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.keys, r.changed
+}
+
+// open needs the ring to have keys.
+func (r *Keyring) open(ctx context.Context, signature, meta, identity string) (ticket, error) {
+	keys, changed := r.current()
+	t, err := keys.open(signature, meta, identity)
+	if err == nil {
+		return t, nil
+	}
+	select {
+	case <-changed:
+		keys, _ = r.current()
+		return keys.open(signature, meta, identity)
+	case <-time.After(keyLag):
+	case <-ctx.Done():
+	}
+	return t, err
+}

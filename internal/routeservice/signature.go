@@ -1,0 +1,96 @@
+package routeservice
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/hkdf"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// The headers of Cloud Foundry's protocol.
+const (
+	headerURL       = "X-Cf-Forwarded-Url"
+	headerSignature = "X-Cf-Proxy-Signature"
+	headerMetadata  = "X-Cf-Proxy-Metadata"
+)
+
+// MinKeyLength is the least key material, in bytes.
+const MinKeyLength = 32
+
+const timeLength = 8
+
+var errForged = errors.New("the signature is not valid for this route")
+
+// Keys sign with the first and verify with any. They are immutable.
+type Keys struct{ ciphers []cipher.AEAD }
+
+// NewKeys derives AES-256-GCM keys from the material. secondary may be empty. The
+// derivation is part of the stored key's format, and cannot change.
+func NewKeys(primary, secondary []byte) (*Keys, error) {
+	k := &Keys{}
+	for i, material := range [][]byte{primary, secondary} {
+		if i > 0 && len(material) == 0 {
+			break
+		}
+		if len(material) < MinKeyLength {
+			return nil, fmt.Errorf("a key needs at least %d bytes, and one has %d", MinKeyLength, len(material))
+		}
+		key, err := hkdf.Key(sha256.New, material, nil, "hostfence route service signature", 32)
+		if err != nil {
+			return nil, err
+		}
+		block, err := aes.NewCipher(key)
+		if err != nil {
+			return nil, err
+		}
+		gcm, err := cipher.NewGCM(block)
+		if err != nil {
+			return nil, err
+		}
+		k.ciphers = append(k.ciphers, gcm)
+	}
+	return k, nil
+}
+
+// ticket is what a signature vouches for.
+type ticket struct {
+	url    string
+	issued time.Time
+}
+
+type metadata struct {
+	Nonce []byte `json:"nonce"`
+}
+
+// seal returns the two header values. The identity is authenticated and not sent,
+// so the signature opens only for the same identity.
+func (k *Keys) seal(t ticket, identity string) (signature, meta string) {
+	gcm := k.ciphers[0]
+	nonce := make([]byte, gcm.NonceSize())
+	_, _ = rand.Read(nonce) // It never fails.
+	plain := append(binary.BigEndian.AppendUint64(nil, uint64(t.issued.UnixMilli())), t.url...)
+	encoded, _ := json.Marshal(metadata{nonce}) // Bytes always encode.
+	return base64.URLEncoding.EncodeToString(gcm.Seal(nil, nonce, plain, []byte(identity))), base64.URLEncoding.EncodeToString(encoded)
+}
+
+func (k *Keys) open(signature, meta, identity string) (ticket, error) {
+	sealed, sealedErr := base64.URLEncoding.Strict().DecodeString(signature)
+	encoded, metaErr := base64.URLEncoding.Strict().DecodeString(meta)
+	var m metadata
+	if errors.Join(sealedErr, metaErr, json.Unmarshal(encoded, &m)) != nil || len(m.Nonce) != k.ciphers[0].NonceSize() {
+		return ticket{}, errForged
+	}
+	for _, gcm := range k.ciphers {
+		if plain, err := gcm.Open(nil, m.Nonce, sealed, []byte(identity)); err == nil && len(plain) >= timeLength {
+			return ticket{url: string(plain[timeLength:]), issued: time.UnixMilli(int64(binary.BigEndian.Uint64(plain)))}, nil
+		}
+	}
+	return ticket{}, errForged
+}
