@@ -99,6 +99,7 @@ func TestHolderAndNeeded(t *testing.T) {
 		"a sharer's depth counts":                   {"a shares *.dev, b shares *.dev, a uses *.dev, b uses **.dev", "*.dev", "a", "a Matched 2"},
 		"a name that the policy dropped has none":   {"m uses x.dev, m recorded x.dev", "x.dev", "", "no record"},
 		"a missing Tenant keeps its right":          {"gone uses x.dev, gone recorded x.dev", "x.dev", "gone", "gone Matched 0"},
+		"a missing Tenant gains nothing":            {"gone uses x.dev", "x.dev", "", "no record"},
 		"nothing outside every tenant is recorded":  {"platform uses x.dev", "x.dev", "", "no record"},
 	} {
 		t.Run(sentence, func(t *testing.T) {

@@ -68,9 +68,9 @@ func parties(w World, name hostname.Name) []party {
 		case p.policy.Hosts != nil:
 			p.right = rightOf(p.policy, name, p.generated)
 		case p.recorded:
+			// A missing or broken Tenant keeps what is on record. Its other objects may
+			// be violations, which must not become claims.
 			p.right = record.Right
-		default:
-			p.right = v1alpha1.RightUngranted
 		}
 	}
 	return all
