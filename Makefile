@@ -4,6 +4,9 @@ SHELL := bash
 
 REPLICAS ?= 1
 MANAGER_ARGS ?=
+GATEWAY_ARGS ?=
+HTTP_PORT ?= 18080
+HTTPS_PORT ?= 18443
 PACKAGES ?= ./...
 TEST_FLAGS ?=
 
@@ -18,8 +21,8 @@ demo: build ## Show hostfence at work on a real API server, then clean up.
 	@go run ./hack/demo
 
 .PHONY: dev
-dev: build bin/dev ## Start a fresh local control plane in the background. Takes REPLICAS and MANAGER_ARGS.
-	@bin/dev -replicas $(REPLICAS) start $(MANAGER_ARGS)
+dev: build bin/dev ## Start a fresh local control plane in the background. Takes REPLICAS, MANAGER_ARGS, GATEWAY_ARGS, HTTP_PORT and HTTPS_PORT.
+	@bin/dev -replicas $(REPLICAS) -http-port $(HTTP_PORT) -https-port $(HTTPS_PORT) -gateway-args="$(GATEWAY_ARGS)" start $(MANAGER_ARGS)
 
 .PHONY: dev-stop
 dev-stop: ## Stop the local control plane.

@@ -69,6 +69,10 @@ func (o *gatewayOptions) start(ctx context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("preparing --nginx-dir: %w", err)
 	}
+	// The manager's own election would end the process, and its traffic, with the Lease.
+	if o.leaderElect {
+		o.leaderElect, o.Lease.Namespace, o.Lease.Name = false, o.namespace, "hostfence-gateway"
+	}
 	mgr, err := o.newManager("hostfence-gateway", ctrl.Options{Cache: controller.CacheOptions()})
 	if err != nil {
 		return err

@@ -4,51 +4,110 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
+	"k8s.io/apimachinery/pkg/types"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/hostfence/hostfence/internal/gateway"
 	"github.com/hostfence/hostfence/internal/nginx"
 )
 
-// isolate adds to snap.LeftOut those suspects that NGINX refuses, found by
-// bisection. A fault that shows only in a reload has to be sought with reloads.
+// A trial offers NGINX the snapshot, with some namespaces set aside.
+type trial func(aside []string) error
+
+// isolate adds to snap.LeftOut those suspects that NGINX refuses. A fault that shows
+// only in a reload has to be sought with reloads, which carry traffic: the suspects
+// then keep what they had before, since most of them are innocent.
 func (l *loader) isolate(ctx context.Context, snap gateway.Snapshot, suspects []string, reloading bool) error {
-	try := func() error {
-		rendered := nginx.Render(l.snapshots.translate(snap).Config, l.settings)
-		if reloading {
-			_, err := l.nginx.Load(ctx, rendered)
-			return err
+	suspects = slices.DeleteFunc(slices.Clone(suspects), func(namespace string) bool { return snap.LeftOut[namespace] })
+	if !reloading {
+		test := func(aside []string) error {
+			return l.nginx.Test(ctx, nginx.Render(l.snapshots.translate(without(snap, aside)).Config, l.settings))
 		}
-		return l.nginx.Test(ctx, rendered)
-	}
-	leaveOut := func(group []string) {
-		for _, namespace := range group {
-			snap.LeftOut[namespace] = true
+		if rejected(test(suspects)) {
+			// A namespace that has not changed is at fault too.
+			suspects = slices.Sorted(maps.Keys(l.snapshots.translate(snap).Digests))
 		}
-	}
-	var readmit func(group []string) error
-	readmit = func(group []string) error {
-		for _, namespace := range group {
-			delete(snap.LeftOut, namespace)
-		}
-		err := try()
-		if !errors.As(err, new(*nginx.Rejection)) || len(group) == 0 {
-			return err
-		}
-		if leaveOut(group); len(group) == 1 {
-			ctrl.LoggerFrom(ctx).Error(err, "Leaving a namespace out until its configuration changes", "leftOut", group[0])
-			return nil
-		}
-		if err := readmit(group[:len(group)/2]); err != nil {
-			return err
-		}
-		return readmit(group[len(group)/2:])
+		return bisect(ctx, test, suspects, snap.LeftOut)
 	}
 
-	leaveOut(suspects)
-	if err := try(); err != nil {
+	err := bisect(ctx, func(aside []string) error {
+		return l.load(ctx, l.snapshots.translate(rewound(snap, l.last.Snapshot, aside)))
+	}, suspects, snap.LeftOut)
+	if !rejected(err) {
+		return err
+	}
+	// The fault is in old objects that a policy has only now let through.
+	return bisect(ctx, func(aside []string) error {
+		return l.load(ctx, l.snapshots.translate(without(snap, aside)))
+	}, suspects, snap.LeftOut)
+}
+
+// bisect sets all suspects aside, lets them back in by halves, and adds those that fail alone to leftOut.
+func bisect(ctx context.Context, try trial, suspects []string, leftOut map[string]bool) error {
+	if err := try(suspects); err != nil {
 		return fmt.Errorf("no namespace's change is the cause: %w", err)
 	}
-	return readmit(suspects)
+	var readmit func(from, to int) error
+	readmit = func(from, to int) error {
+		err := try(suspects[to:])
+		switch {
+		case !rejected(err) || from == to:
+			return err
+		case to-from == 1:
+			leftOut[suspects[from]] = true
+			ctrl.LoggerFrom(ctx).Error(err, "Leaving a namespace out until its configuration changes", "leftOut", suspects[from])
+			return nil
+		}
+		if err := readmit(from, (from+to)/2); err != nil {
+			return err
+		}
+		return readmit((from+to)/2, to)
+	}
+	return readmit(0, len(suspects))
+}
+
+func rejected(err error) bool { return errors.As(err, new(*nginx.Rejection)) }
+
+func without(snap gateway.Snapshot, namespaces []string) gateway.Snapshot {
+	snap.LeftOut = maps.Clone(snap.LeftOut)
+	for _, namespace := range namespaces {
+		snap.LeftOut[namespace] = true
+	}
+	return snap
+}
+
+// rewound gives the namespaces their objects of the earlier snapshot. Policy and ownership stay today's.
+func rewound(snap, earlier gateway.Snapshot, namespaces []string) gateway.Snapshot {
+	snap.LeftOut = maps.Clone(snap.LeftOut)
+	back := map[string]bool{}
+	for _, namespace := range namespaces {
+		back[namespace], snap.LeftOut[namespace] = true, earlier.LeftOut[namespace]
+	}
+	snap.Gateways = rewoundList(snap.Gateways, earlier.Gateways, back)
+	snap.Routes = rewoundList(snap.Routes, earlier.Routes, back)
+	snap.Services = rewoundMap(snap.Services, earlier.Services, back)
+	snap.Certificates = rewoundMap(snap.Certificates, earlier.Certificates, back)
+	return snap
+}
+
+func rewoundList[T client.Object](now, earlier []T, back map[string]bool) []T {
+	return slices.Concat(
+		slices.DeleteFunc(slices.Clone(now), func(o T) bool { return back[o.GetNamespace()] }),
+		slices.DeleteFunc(slices.Clone(earlier), func(o T) bool { return !back[o.GetNamespace()] }),
+	)
+}
+
+func rewoundMap[T any](now, earlier map[types.NamespacedName]T, back map[string]bool) map[types.NamespacedName]T {
+	mixed := maps.Clone(now)
+	maps.DeleteFunc(mixed, func(key types.NamespacedName, _ T) bool { return back[key.Namespace] })
+	for key, value := range earlier {
+		if back[key.Namespace] {
+			mixed[key] = value
+		}
+	}
+	return mixed
 }

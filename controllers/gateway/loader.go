@@ -32,9 +32,8 @@ type loader struct {
 	meter     *meter
 	publish   func(*served)
 
-	// digests are those of the last load. A namespace in leftOut stays out until its digest changes.
-	digests map[string]string
-	leftOut map[string]bool
+	// last is the last load. A namespace that it left out stays out until its digest changes.
+	last served
 }
 
 func (l *loader) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
@@ -46,9 +45,9 @@ func (l *loader) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, er
 	var changed []string
 	snap.LeftOut = map[string]bool{}
 	for _, namespace := range slices.Sorted(maps.Keys(result.Digests)) {
-		if result.Digests[namespace] != l.digests[namespace] {
+		if result.Digests[namespace] != l.last.result.Digests[namespace] {
 			changed = append(changed, namespace)
-		} else if l.leftOut[namespace] {
+		} else if l.last.LeftOut[namespace] {
 			snap.LeftOut[namespace] = true
 		}
 	}
@@ -57,19 +56,25 @@ func (l *loader) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, er
 	}
 
 	err = l.load(ctx, result)
-	if rejection := (*nginx.Rejection)(nil); errors.As(err, &rejection) {
-		l.report(ctx, snap, rejection)
-		if err = l.isolate(ctx, snap, changed, rejection.Reloading); err == nil {
-			result = l.snapshots.translate(snap)
-			err = l.load(ctx, result)
+	// One round for faults that fail the test, and one for those that then fail the reload.
+	for range 2 {
+		var rejection *nginx.Rejection
+		if !errors.As(err, &rejection) {
+			break
 		}
+		l.report(ctx, snap, rejection)
+		if err := l.isolate(ctx, snap, changed, rejection.Reloading); err != nil {
+			return ctrl.Result{}, err
+		}
+		result = l.snapshots.translate(snap)
+		err = l.load(ctx, result)
 	}
 	if err != nil {
 		return ctrl.Result{}, err
 	}
 	l.proxy.Retire(result.Bindings)
-	l.digests, l.leftOut = result.Digests, snap.LeftOut
-	l.meter.leftOut.Set(float64(len(l.leftOut)))
+	l.last = served{snap, result}
+	l.meter.leftOut.Set(float64(len(snap.LeftOut)))
 	l.publish(&served{snap, result})
 	if !complete {
 		return ctrl.Result{RequeueAfter: 100 * time.Millisecond}, nil

@@ -5,6 +5,7 @@ package gateway
 import (
 	"context"
 	"errors"
+	"net/http"
 	"sync/atomic"
 	"time"
 
@@ -36,9 +37,11 @@ const batchDelay = 10 * time.Millisecond
 type Options struct {
 	Class string
 	// Addresses are reported on every Gateway. Without any, those of Service are.
-	Addresses   []string
-	Service     client.ObjectKey
-	NGINX       nginx.Settings
+	Addresses []string
+	Service   client.ObjectKey
+	NGINX     nginx.Settings
+	// Lease elects the replica that writes status. With none, this replica does.
+	Lease       client.ObjectKey
 	Hairpinning gateway.RouteServiceSettings
 }
 
@@ -61,7 +64,17 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, supervisor *nginx.Supervisor, pro
 	supervisor.Restarted = meter.restarts.Inc
 
 	var latest atomic.Pointer[served]
-	loaded := make(chan event.GenericEvent, 1)
+	due := make(chan event.GenericEvent, 1)
+	writeStatus := func() {
+		select {
+		case due <- event.GenericEvent{Object: &v1.GatewayClass{}}:
+		default:
+		}
+	}
+	leader, err := newElection(mgr, o.Lease, writeStatus)
+	if err != nil {
+		return err
+	}
 	l := &loader{
 		snapshots: &snapshotter{reader: mgr.GetClient(), feed: feed, options: o},
 		nginx:     supervisor,
@@ -71,10 +84,7 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, supervisor *nginx.Supervisor, pro
 		meter:     meter,
 		publish: func(s *served) {
 			latest.Store(s)
-			select {
-			case loaded <- event.GenericEvent{Object: &v1.GatewayClass{}}:
-			default:
-			}
+			writeStatus()
 		},
 	}
 
@@ -98,11 +108,19 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, supervisor *nginx.Supervisor, pro
 	}
 	return errors.Join(
 		mgr.Add(supervisor),
+		mgr.Add(leader),
+		// NGINX may run before that, with a part of the cluster, while a fault is sought.
+		mgr.AddReadyzCheck("configured", func(*http.Request) error {
+			if latest.Load() == nil {
+				return errors.New("the first configuration is not loaded yet")
+			}
+			return nil
+		}),
 		loading.Complete(l),
 		ctrl.NewControllerManagedBy(mgr).Named("gateway-status").
 			WithOptions(controller.Options{RateLimiter: retries()}).
-			WatchesRawSource(source.Channel(loaded, batched)).
-			Complete(&statusWriter{client: mgr.GetClient(), latest: &latest}),
+			WatchesRawSource(source.Channel(due, batched)).
+			Complete(&statusWriter{client: mgr.GetClient(), latest: &latest, leading: leader.leading}),
 	)
 }
 

@@ -20,12 +20,16 @@ import (
 // statusWriter reports what the leader's NGINX has loaded. It runs apart from the
 // loader, so that many status writes delay no reload.
 type statusWriter struct {
-	client client.Client
-	latest *atomic.Pointer[served]
+	client  client.Client
+	latest  *atomic.Pointer[served]
+	leading func() bool
 }
 
 func (w *statusWriter) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
 	s := w.latest.Load()
+	if s == nil || !w.leading() {
+		return ctrl.Result{}, nil
+	}
 	var errs []error
 	if s.result.Class != nil {
 		want := *s.Class

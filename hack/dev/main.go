@@ -15,28 +15,37 @@ const (
 	logFile = dir + "/launcher.log"
 )
 
+type settings struct {
+	replicas, httpPort, httpsPort int
+	gatewayArgs                   string
+}
+
 func main() {
-	replicas := flag.Int("replicas", 1, "number of managers")
+	var s settings
+	flag.IntVar(&s.replicas, "replicas", 1, "number of managers")
+	flag.IntVar(&s.httpPort, "http-port", 18080, "the gateway's HTTP port on 127.0.0.1")
+	flag.IntVar(&s.httpsPort, "https-port", 18443, "the gateway's HTTPS port on 127.0.0.1")
+	flag.StringVar(&s.gatewayArgs, "gateway-args", "", "flags for the gateway, separated by spaces")
 	flag.Parse()
-	if err := run(flag.Args(), *replicas); err != nil {
+	if err := run(flag.Args(), s); err != nil {
 		fmt.Fprintln(os.Stderr, "dev:", err)
 		os.Exit(1)
 	}
 }
 
-func run(args []string, replicas int) error {
-	if replicas < 1 {
-		return fmt.Errorf("replicas must be 1 or more, not %d", replicas)
+func run(args []string, s settings) error {
+	if s.replicas < 1 {
+		return fmt.Errorf("replicas must be 1 or more, not %d", s.replicas)
 	}
 	if len(args) > 0 {
 		switch args[0] {
 		case "start":
 			return start()
 		case "serve":
-			return serve(replicas, args[1:])
+			return serve(s, args[1:])
 		case "stop":
 			return stop()
 		}
 	}
-	return errors.New("usage: dev [-replicas N] start [manager flags] | dev stop")
+	return errors.New("usage: dev [flags] start [manager flags] | dev stop")
 }

@@ -34,6 +34,10 @@ type Options struct {
 	Replicas int
 	// ManagerArgs follow the launcher's own flags, and so override them.
 	ManagerArgs []string
+	// Gateways is the number of gateways, each with its own NGINX on free ports. See also StartGateway.
+	Gateways int
+	// GatewayArgs are to each gateway what ManagerArgs are to a manager.
+	GatewayArgs []string
 	// WithoutOptionalCRDs leaves out the Route and Gateway API CRDs.
 	WithoutOptionalCRDs bool
 	// ControllerManager adds namespace deletion, garbage collection and ClusterRole aggregation.
@@ -53,6 +57,7 @@ type ControlPlane struct {
 	// Admin is a member of system:masters.
 	Admin    *User
 	Managers []*Manager
+	Gateways []*Gateway
 
 	dir      string
 	env      *envtest.Environment
@@ -118,7 +123,15 @@ func (cp *ControlPlane) start(ctx context.Context, opts Options) (err error) {
 	if err := cp.startManagers(ctx, max(opts.Replicas, 1), opts.ManagerArgs); err != nil {
 		return err
 	}
-	return cp.installWebhooks(ctx)
+	if err := cp.installWebhooks(ctx); err != nil {
+		return err
+	}
+	for range opts.Gateways {
+		if _, err := cp.StartGateway(ctx, GatewayOptions{Args: opts.GatewayArgs}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (cp *ControlPlane) prepareDir(dir string) (err error) {

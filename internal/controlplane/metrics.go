@@ -10,15 +10,15 @@ import (
 	"github.com/prometheus/common/model"
 )
 
-// Metrics is one scrape of a manager, by metric name.
+// Metrics is one scrape of a replica, by metric name.
 type Metrics map[string]*dto.MetricFamily
 
 // Labels selects the series that have all of these labels. Nil selects every series.
 type Labels map[string]string
 
-// Metrics scrapes the manager.
-func (m *Manager) Metrics(ctx context.Context) (Metrics, error) {
-	text, err := get(ctx, "http://"+m.MetricsAddress+"/metrics")
+// Metrics scrapes the replica.
+func (r *replica) Metrics(ctx context.Context) (Metrics, error) {
+	text, err := get(ctx, "http://"+r.MetricsAddress+"/metrics")
 	if err != nil {
 		return nil, err
 	}
@@ -26,16 +26,16 @@ func (m *Manager) Metrics(ctx context.Context) (Metrics, error) {
 	return parser.TextToMetricFamilies(bytes.NewReader(text))
 }
 
-// APIRequests counts the requests that the manager has sent to the API server since it started.
+// APIRequests counts the requests that the replica has sent to the API server since it started.
 // Lease renewals count, so compare two readings only under --leader-elect=false.
-func (m *Manager) APIRequests(ctx context.Context) (int, error) {
+func (r *replica) APIRequests(ctx context.Context) (int, error) {
 	const name = "rest_client_requests_total"
-	metrics, err := m.Metrics(ctx)
+	metrics, err := r.Metrics(ctx)
 	if err != nil {
 		return 0, err
 	}
 	if metrics[name] == nil {
-		return 0, fmt.Errorf("%s does not export %s", m.name, name)
+		return 0, fmt.Errorf("%s does not export %s", r.name, name)
 	}
 	return int(metrics.Sum(name, nil)), nil
 }

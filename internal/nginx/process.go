@@ -3,6 +3,7 @@ package nginx
 import (
 	"bufio"
 	"context"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -15,6 +16,8 @@ import (
 	"github.com/go-logr/logr"
 )
 
+const maxSocketPath = len(syscall.RawSockaddrUnix{}.Path) - 1
+
 // process is one NGINX master and its workers.
 type process struct {
 	master *os.Process
@@ -24,6 +27,9 @@ type process struct {
 }
 
 func (w Workdir) start(log logr.Logger, accessLog io.Writer) (*process, error) {
+	if socket := w.File(versionSocket); len(socket) > maxSocketPath {
+		return nil, fmt.Errorf("%s is longer than the %d bytes of a socket's path; use a folder with a shorter one", socket, maxSocketPath)
+	}
 	// An NGINX that was killed leaves its sockets behind.
 	_ = os.Remove(w.File(refusedSocket))
 	_ = os.Remove(w.File(versionSocket))

@@ -34,10 +34,11 @@ type Supervisor struct {
 	// Restarted is called whenever NGINX had to be started again.
 	Restarted func()
 
-	mu      sync.Mutex
-	good    Rendered
-	stopped bool
-	current atomic.Pointer[process]
+	mu   sync.Mutex
+	good Rendered
+	// unsure is set while NGINX may have loaded something other than good.
+	unsure, stopped bool
+	current         atomic.Pointer[process]
 }
 
 // Load returns once NGINX serves r, and says whether that took a reload. After an
@@ -48,20 +49,21 @@ func (s *Supervisor) Load(ctx context.Context, r Rendered) (reloaded bool, err e
 	if s.stopped {
 		return false, errExited
 	}
-	if r.Version == s.good.Version && s.current.Load().running() {
+	if r.Version == s.good.Version && !s.unsure && s.current.Load().running() {
 		return false, nil
 	}
 	if err := s.Test(ctx, r); err != nil {
 		return false, err
 	}
 	if err := s.activate(ctx, r); err != nil {
-		// Whether r is half in force is unknown after a timeout, so the next Load starts afresh.
 		if !errors.As(err, new(*Rejection)) {
-			s.good.Version = ""
+			s.unsure = true
+			return false, err
 		}
-		return false, err
+		// The file says what is served, also to an administrator who reads it or sends SIGHUP.
+		return false, errors.Join(err, os.WriteFile(s.File(runningConf), s.good.Text, 0o600))
 	}
-	s.good = r
+	s.good, s.unsure = r, false
 	s.dropCertificates(r)
 	return true, nil
 }
@@ -88,7 +90,9 @@ func (s *Supervisor) activate(ctx context.Context, r Rendered) error {
 		p.stop(0)
 		return err
 	}
-	s.current.Store(p)
+	if s.current.Swap(p) != nil {
+		s.Restarted()
+	}
 	return nil
 }
 
@@ -115,8 +119,7 @@ func (s *Supervisor) revive(ctx context.Context) {
 		return
 	}
 	s.Log.Error(errExited, "Starting NGINX again")
-	s.Restarted()
-	if err := s.activate(ctx, s.good); err != nil {
+	if err := errors.Join(s.writeCertificates(s.good), s.activate(ctx, s.good)); err != nil {
 		s.Log.Error(err, "NGINX did not start")
 	}
 }

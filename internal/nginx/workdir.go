@@ -57,13 +57,8 @@ func (w Workdir) File(name string) string { return filepath.Join(w.path, name) }
 
 // Test has NGINX check the configuration, and leaves the running one alone.
 func (w Workdir) Test(ctx context.Context, r Rendered) error {
-	for file, c := range r.certificates {
-		if info, err := os.Stat(w.File(file)); err == nil && info.Size() == int64(len(c.pem)) {
-			continue
-		}
-		if err := os.WriteFile(w.File(file), c.pem, 0o600); err != nil {
-			return err
-		}
+	if err := w.writeCertificates(r); err != nil {
+		return err
 	}
 	if err := os.WriteFile(w.File(candidateConf), r.Text, 0o600); err != nil {
 		return err
@@ -87,6 +82,18 @@ func (w Workdir) command(ctx context.Context, conf string, args ...string) *exec
 	cmd := exec.CommandContext(ctx, w.binary, append(args, "-p", w.path, "-c", w.File(conf), "-e", "stderr", "-g", global)...)
 	cmd.Dir, cmd.WaitDelay = w.path, time.Second
 	return cmd
+}
+
+func (w Workdir) writeCertificates(r Rendered) error {
+	for file, c := range r.certificates {
+		if info, err := os.Stat(w.File(file)); err == nil && info.Size() == int64(len(c.pem)) {
+			continue
+		}
+		if err := os.WriteFile(w.File(file), c.pem, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // dropCertificates removes the keys that r does not use.
