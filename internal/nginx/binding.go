@@ -3,6 +3,7 @@ package nginx
 import (
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 )
 
 // What NGINX and the route-service proxy agree on. main.conf.tmpl has the same names.
@@ -17,7 +18,13 @@ const (
 
 // dotSegment finds "." and ".." in a path. NGINX chooses the rule after resolving
 // them and passes them on, so with one a client could slip past a route service.
-const dotSegment = `^[^?]*(/|%2f)([.]|%2e){1,2}(/|%2f|[?]|$)`
+// NGINX ends a path at "#" too, and servlet containers end a segment at ";".
+const dotSegment = `^[^?]*(/|%2f)([.]|%2e){1,2}(/|%2f|[?#;]|$)`
+
+// HasDotSegment reports whether NGINX refuses the escaped path on a host with a bound rule.
+func HasDotSegment(path string) bool {
+	return regexp.MustCompile("(?i)" + dotSegment).MatchString(path)
+}
 
 // BindingID turns any key into text that is safe as a Rule's Binding.
 func BindingID(key string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(key))) }

@@ -49,7 +49,7 @@ func (x exchange) forward(transport http.RoundTripper) {
 		ErrorLog: log.New(io.Discard, "", 0),
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.Out.URL.RawQuery = r.In.URL.RawQuery
-			for _, name := range []string{"X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"} {
+			for _, name := range []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"} {
 				r.Out.Header[name] = r.In.Header[name]
 			}
 		},
@@ -57,6 +57,7 @@ func (x exchange) forward(transport http.RoundTripper) {
 			for _, name := range []string{headerSignature, headerMetadata, nginx.ResolutionHeader} {
 				resp.Header.Del(name)
 			}
+			x.w.Header()["Content-Type"] = nil // Or net/http would guess one for an answer that has none.
 			return nil
 		},
 		ErrorHandler: func(_ http.ResponseWriter, r *http.Request, err error) {

@@ -122,12 +122,19 @@ func (x exchange) callApplication() {
 		for _, name := range []string{headerURL, headerSignature, headerMetadata} {
 			x.r.Header.Del(name)
 		}
+		// net/url would escape the path anew, and could turn "%2F" into "/". It cannot
+		// be stopped where the path begins like a host.
+		if path, _, _ := strings.Cut(x.r.RequestURI, "?"); !strings.HasPrefix(path, "//") {
+			x.r.URL.Opaque = path
+		}
 		x.answer(x.Rule)
 	}
 }
 
 // hostOf drops the port. NGINX has normalised the rest.
 func hostOf(r *http.Request) string {
-	host, _, _ := strings.Cut(r.Host, ":")
-	return host
+	if colon := strings.LastIndexByte(r.Host, ':'); colon > strings.LastIndexByte(r.Host, ']') {
+		return r.Host[:colon]
+	}
+	return r.Host
 }

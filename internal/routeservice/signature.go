@@ -40,7 +40,7 @@ func NewKeys(primary, secondary []byte) (*Keys, error) {
 			break
 		}
 		if len(material) < MinKeyLength {
-			return nil, fmt.Errorf("a key needs at least %d bytes, and one has %d", MinKeyLength, len(material))
+			return nil, fmt.Errorf("the %s key has %d bytes; use at least %d random ones", []string{"primary", "secondary"}[i], len(material), MinKeyLength)
 		}
 		key, err := hkdf.Key(sha256.New, material, nil, "hostfence route service signature", 32)
 		if err != nil {

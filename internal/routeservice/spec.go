@@ -14,6 +14,7 @@ import (
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/internal/hostname"
+	"github.com/hostfence/hostfence/internal/nginx"
 )
 
 // Endpoint is a RouteService's spec, parsed.
@@ -56,6 +57,8 @@ func parseURL(raw string) (Endpoint, error) {
 		return Endpoint{}, errors.New("credentials in the URL are not supported; remove them")
 	case u.Fragment != "":
 		return Endpoint{}, errors.New("a fragment is never sent; remove it")
+	case nginx.HasDotSegment(u.EscapedPath()): // A hairpinned call does not pass NGINX's own check.
+		return Endpoint{}, errors.New(`the path has a "." or ".." segment; write the path that it leads to`)
 	}
 	port := ""
 	if u.Port() != "" {

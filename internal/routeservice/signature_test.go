@@ -1,0 +1,150 @@
+package routeservice
+
+import (
+	"encoding/base64"
+	"errors"
+	"net/url"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// A stored key and a signature made from it. Replicas of two releases share one
+// Secret during an upgrade, so these must open for ever.
+const (
+	storedKey       = "0123456789abcdef0123456789abcdef"
+	pinnedSignature = "bJlH2jvuNn_tIJIPn1o2be7othPca7pLBolf5Pu1zIogFKHEyetNnuC4beqdkjgQQUqKVfdt9Xxl"
+	pinnedMetadata  = "eyJub25jZSI6ImRIZGxiSFpsSUdKNWRHVnoifQ=="
+
+	otherKey = "another key of more than thirty-two bytes"
+	shop     = "shop.example.com"
+)
+
+func pinnedTicket() ticket {
+	return ticket{url: "https://shop.example.com/cart?a=1", issued: time.UnixMilli(1700000000123)}
+}
+
+func pinnedBinding() Binding {
+	return Binding{Route: "route-uid", Service: &Service{
+		UID: "service-uid", Tenant: "red", Endpoint: Endpoint{URL: &url.URL{Scheme: "https", Host: "waf.example.com", Path: "/inspect"}},
+	}}
+}
+
+func keysOf(t testing.TB, primary, secondary string) *Keys {
+	t.Helper()
+	keys, err := NewKeys([]byte(primary), []byte(secondary))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return keys
+}
+
+func TestPinnedSignatureOpensWithEitherKey(t *testing.T) {
+	for _, keys := range []*Keys{keysOf(t, storedKey, ""), keysOf(t, otherKey, storedKey)} {
+		if got, err := keys.open(pinnedSignature, pinnedMetadata, pinnedBinding().identity(shop)); err != nil || got != pinnedTicket() {
+			t.Errorf("got %v, %v", got, err)
+		}
+	}
+}
+
+func TestOnlyThePrimaryKeySignsAndNeverTwiceAlike(t *testing.T) {
+	keys := keysOf(t, storedKey, otherKey)
+	signature, meta := keys.seal(pinnedTicket(), "identity")
+	if got, err := keysOf(t, storedKey, "").open(signature, meta, "identity"); err != nil || got != pinnedTicket() {
+		t.Errorf("the primary key: got %v, %v", got, err)
+	}
+	if _, err := keysOf(t, otherKey, "").open(signature, meta, "identity"); !errors.Is(err, errForged) {
+		t.Errorf("the secondary key: got %v", err)
+	}
+	if again, againMeta := keys.seal(pinnedTicket(), "identity"); again == signature || againMeta == meta {
+		t.Error("the nonce was used twice")
+	}
+}
+
+func TestSignatureOpensForNobodyElse(t *testing.T) {
+	for name, change := range map[string]func(b *Binding, host *string){
+		"host":    func(_ *Binding, host *string) { *host = "blog.example.com" },
+		"route":   func(b *Binding, _ *string) { b.Route = "other" },
+		"tenant":  func(b *Binding, _ *string) { b.Service.Tenant = "blue" },
+		"service": func(b *Binding, _ *string) { b.Service.UID = "other" },
+		"URL":     func(b *Binding, _ *string) { b.Service.URL.Path = "/other" },
+	} {
+		b, host := pinnedBinding(), shop
+		change(&b, &host)
+		if _, err := keysOf(t, storedKey, "").open(pinnedSignature, pinnedMetadata, b.identity(host)); !errors.Is(err, errForged) {
+			t.Errorf("another %s: got %v", name, err)
+		}
+	}
+}
+
+func TestDamagedSignatureOpensNothing(t *testing.T) {
+	keys, encode := keysOf(t, storedKey, ""), base64.URLEncoding.EncodeToString
+	refused := func(signature, meta string) {
+		t.Helper()
+		if _, err := keys.open(signature, meta, pinnedBinding().identity(shop)); !errors.Is(err, errForged) {
+			t.Errorf("%q, %q: got %v", signature, meta, err)
+		}
+	}
+	sealed, _ := base64.URLEncoding.DecodeString(pinnedSignature)
+	for bit := range 8 * len(sealed) {
+		sealed[bit/8] ^= 1 << (bit % 8)
+		refused(encode(sealed), pinnedMetadata)
+		sealed[bit/8] ^= 1 << (bit % 8)
+		refused(encode(sealed[:bit/8]), pinnedMetadata)
+	}
+	_, otherNonce := keys.seal(pinnedTicket(), "")
+	for _, meta := range []string{"", "!", otherNonce, encode([]byte("null")), encode([]byte(`{"nonce":"AAAA"}`))} {
+		refused(pinnedSignature, meta)
+	}
+}
+
+func TestShortKeyIsNamed(t *testing.T) {
+	for want, keys := range map[string][2]string{
+		"the primary key has 0 bytes; use at least 32 random ones":    {"", storedKey},
+		"the secondary key has 31 bytes; use at least 32 random ones": {storedKey, storedKey[1:]},
+	} {
+		if _, err := NewKeys([]byte(keys[0]), []byte(keys[1])); err == nil || err.Error() != want {
+			t.Errorf("got  %v\nwant %s", err, want)
+		}
+	}
+}
+
+func TestKeyringWaitsForARotationThatAnotherReplicaHasSeen(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var ring Keyring
+		if err := ring.Ready(nil); !errors.Is(err, errNoKey) {
+			t.Errorf("without keys: got %v", err)
+		}
+		ring.Set(keysOf(t, otherKey, ""))
+		open := func() error {
+			_, err := ring.open(t.Context(), pinnedSignature, pinnedMetadata, pinnedBinding().identity(shop))
+			return err
+		}
+		if err := open(); !errors.Is(err, errForged) {
+			t.Errorf("without a rotation: got %v", err)
+		}
+		rotated := keysOf(t, storedKey, otherKey)
+		time.AfterFunc(keyLag/2, func() { ring.Set(rotated) })
+		if err := open(); err != nil {
+			t.Errorf("with one: got %v", err)
+		}
+	})
+}
+
+func FuzzOpen(f *testing.F) {
+	keys, identity := keysOf(f, otherKey, storedKey), pinnedBinding().identity(shop)
+	f.Add(pinnedSignature, pinnedMetadata)
+	f.Add("", "e30=")
+	f.Fuzz(func(t *testing.T, signature, meta string) {
+		got, err := keys.open(signature, meta, identity)
+		// Base64 skips line ends, which no header has.
+		genuine := strings.NewReplacer("\r", "", "\n", "").Replace(signature) == pinnedSignature
+		if err == nil && (!genuine || got != pinnedTicket()) {
+			t.Errorf("it opened as %v", got)
+		}
+		if err != nil && (!errors.Is(err, errForged) || got != ticket{}) {
+			t.Errorf("got %v, %v", got, err)
+		}
+	})
+}
