@@ -1,7 +1,9 @@
 package gateway
 
 import (
+	"bytes"
 	"crypto/ecdsa"
+	"crypto/ed25519"
 	"crypto/rsa"
 	"crypto/tls"
 	"crypto/x509"
@@ -29,7 +31,14 @@ func ParseCertificate(secret *corev1.Secret) Certificate {
 	}
 	var encoded []byte
 	for i, der := range pair.Certificate {
-		if err := checkStrength(der); err != nil {
+		c, err := x509.ParseCertificate(der)
+		if err != nil {
+			return Certificate{Err: fmt.Errorf("certificate %d of tls.crt is damaged; issue it again", i+1)}
+		}
+		if err := checkStrength(c); err != nil {
+			if i > 0 && bytes.Equal(c.RawIssuer, c.RawSubject) {
+				continue // An old root: a client that trusts it has its own copy.
+			}
 			return Certificate{Err: fmt.Errorf("certificate %d of tls.crt %w", i+1, err)}
 		}
 		encoded = append(encoded, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der})...)
@@ -42,11 +51,7 @@ func ParseCertificate(secret *corev1.Secret) Certificate {
 }
 
 // checkStrength refuses what OpenSSL refuses at its default security level.
-func checkStrength(der []byte) error {
-	c, err := x509.ParseCertificate(der)
-	if err != nil {
-		return errors.New("is damaged; issue it again")
-	}
+func checkStrength(c *x509.Certificate) error {
 	switch key := c.PublicKey.(type) {
 	case *rsa.PublicKey:
 		if key.N.BitLen() < 2048 {
@@ -56,13 +61,14 @@ func checkStrength(der []byte) error {
 		if key.Params().BitSize < 256 {
 			return errors.New("has a curve of fewer than 256 bits; issue it with P-256")
 		}
+	case ed25519.PublicKey:
+	default:
+		return errors.New("has a key that is not RSA, ECDSA or Ed25519; issue it with one that is")
 	}
 	switch c.SignatureAlgorithm {
 	case x509.UnknownSignatureAlgorithm, x509.MD5WithRSA, x509.SHA1WithRSA, x509.DSAWithSHA1, x509.ECDSAWithSHA1:
-		if string(c.RawIssuer) != string(c.RawSubject) {
-			return errors.New("has a weak signature; issue it with SHA-256")
-		}
+		return errors.New("has a weak signature; issue it with SHA-256")
 	default:
+		return nil
 	}
-	return nil
 }

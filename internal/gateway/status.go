@@ -110,7 +110,7 @@ func (r *route) status(parent v1.ParentReference, refusals []Finding) v1.RoutePa
 		refusals = r.invalid
 	}
 	c := conditions{generation: r.Generation}
-	c.unless(accepted, refusals, "The route is served.")
+	c.unless(accepted, refusals, "The route is valid and attached.")
 	if len(refusals) == 0 && len(r.invalid) > 0 {
 		c.add(string(v1.RouteConditionPartiallyInvalid), true, unsupportedValue, "Dropped Rule: "+describe(r.invalid))
 	}

@@ -97,7 +97,7 @@ func supported(namespace string) support {
 		header: table[v1.HTTPHeaderMatch]{
 			{"type", unsupportedValue, func(h v1.HTTPHeaderMatch) verdict { return optional(h.Type, v1.HeaderMatchExact) }},
 			{"name", unsupportedValue, func(h v1.HTTPHeaderMatch) verdict { return passes(h.Name, nginx.CheckHeaderName(string(h.Name))) }},
-			{"value", unsupportedValue, func(h v1.HTTPHeaderMatch) verdict { return passes(h.Value, nginx.CheckText(h.Value)) }},
+			{"value", unsupportedValue, func(h v1.HTTPHeaderMatch) verdict { return passes(h.Value, nginx.CheckHeaderValue(h.Value)) }},
 		},
 		query: table[v1.HTTPQueryParamMatch]{
 			{"type", unsupportedValue, func(q v1.HTTPQueryParamMatch) verdict { return optional(q.Type, v1.QueryParamMatchExact) }},

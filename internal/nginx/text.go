@@ -74,6 +74,15 @@ func CheckText(text string) error {
 	return nil
 }
 
+// CheckHeaderValue passes the text that a request can have as a header's value.
+func CheckHeaderValue(value string) error {
+	err := CheckText(value)
+	if err == nil && strings.Trim(value, " ") != value {
+		return errors.New("HTTP drops the spaces around a header's value, so no request would match; remove them")
+	}
+	return err
+}
+
 // CheckQuery passes a parameter whose name and value fit into one token together.
 func CheckQuery(p Pair) error {
 	if err := CheckText(p.Value); err != nil {
