@@ -45,6 +45,8 @@ type scenario struct {
 	Secrets  map[string]bool `json:"secrets"`
 	Gateways []shortGateway  `json:"gateways"`
 	Routes   []shortRoute    `json:"routes"`
+
+	RouteServices map[string]v1alpha1.RouteServiceSpec `json:"routeServices"`
 }
 
 // shortGateway is of our class, unless it names another.
@@ -103,6 +105,9 @@ func (s scenario) snapshot(t testing.TB) gateway.Snapshot {
 	}
 	for id, spec := range s.Services {
 		snap.Services[key(id)] = &corev1.Service{Spec: spec}
+	}
+	for id, spec := range s.RouteServices {
+		snap.RouteServices = append(snap.RouteServices, &v1alpha1.RouteService{ObjectMeta: objectMeta(id, 0), Spec: spec})
 	}
 	for id, valid := range s.Secrets {
 		secret := &corev1.Secret{}

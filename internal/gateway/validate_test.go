@@ -60,6 +60,11 @@ func TestCheckRoute(t *testing.T) {
 		"and the port of a parent that is not ours": {
 			spec: `parentRefs: [{name: gw}, {name: gw, namespace: b, port: 80}]`, lookups: 1,
 		},
+		"an extension of another kind is found": {
+			`rules: [{filters: [{type: ExtensionRef, extensionRef: {group: hostfence.dev, kind: Plugin, name: auth}}]}]`,
+			1,
+			[]string{`spec.rules[0].filters[0].extensionRef.kind: InvalidKind: "Plugin": use "RouteService".`},
+		},
 		"every finding is listed": {
 			`{parentRefs: [{name: gw, port: 80}], hostnames: ["*.a.test"], rules: [{matches: [{path: {value: "/a;b"}}], ` +
 				`filters: [{type: RequestRedirect, requestRedirect: {statusCode: 307}}], backendRefs: [{name: web, namespace: b, port: 80}]}]}`,
