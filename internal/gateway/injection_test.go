@@ -171,8 +171,10 @@ func (b *bench) check(t testing.TB, values []string) (map[[2]string]bool, error)
 			} else if n < len(p.hits) {
 				want = p.origin + r.target
 			}
-			if got, err := b.location(r); err != nil || got != want {
-				errs = append(errs, fmt.Errorf("%s %.80q: %.80q was redirected to %.80q, want %.80q: %w", p.field, p.value, r, got, want, err))
+			if got, err := b.location(r); err != nil {
+				return nil, fmt.Errorf("%s %.80q: %w", p.field, p.value, err)
+			} else if got != want {
+				errs = append(errs, fmt.Errorf("%s %.80q: %.80q was redirected to %.80q, want %.80q", p.field, p.value, r, got, want))
 			}
 		}
 	}
