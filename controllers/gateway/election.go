@@ -12,11 +12,11 @@ import (
 	resourcelock "sigs.k8s.io/controller-runtime/pkg/leaderelection"
 )
 
-// The timings are controller-runtime's defaults.
+// The timings can be shorter than is usual, since losing the Lease costs nothing.
 const (
-	leaseDuration = 15 * time.Second
-	renewDeadline = 10 * time.Second
-	retryPeriod   = 2 * time.Second
+	leaseDuration = 8 * time.Second
+	renewDeadline = 4 * time.Second
+	retryPeriod   = time.Second
 )
 
 // election picks the replica that writes status. One that loses the Lease keeps

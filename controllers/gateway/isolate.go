@@ -89,6 +89,7 @@ func rewound(snap, earlier gateway.Snapshot, namespaces []string) gateway.Snapsh
 	}
 	snap.Gateways = rewoundList(snap.Gateways, earlier.Gateways, back)
 	snap.Routes = rewoundList(snap.Routes, earlier.Routes, back)
+	snap.RouteServices = rewoundList(snap.RouteServices, earlier.RouteServices, back)
 	snap.Services = rewoundMap(snap.Services, earlier.Services, back)
 	snap.Certificates = rewoundMap(snap.Certificates, earlier.Certificates, back)
 	return snap

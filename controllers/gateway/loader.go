@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -15,6 +16,9 @@ import (
 	"github.com/hostfence/hostfence/internal/nginx"
 	"github.com/hostfence/hostfence/internal/routeservice"
 )
+
+// maxNote is how many bytes an Event may say.
+const maxNote = 1024
 
 // served is a translation that NGINX has loaded.
 type served struct {
@@ -97,6 +101,9 @@ func (l *loader) load(ctx context.Context, result gateway.Result) error {
 func (l *loader) report(ctx context.Context, snap gateway.Snapshot, rejection *nginx.Rejection) {
 	ctrl.LoggerFrom(ctx).Error(rejection, "The last good configuration keeps serving")
 	if snap.Class != nil {
-		l.events.Eventf(snap.Class, nil, corev1.EventTypeWarning, "ReloadFailed", "Reload", "%.900s", rejection.Error())
+		// The recorder folds Events of one action into the first, whatever they say, so each configuration has its own.
+		note := rejection.Error()
+		l.events.Eventf(snap.Class, nil, corev1.EventTypeWarning, "ReloadFailed", "Load "+rejection.Version,
+			"%s", strings.ToValidUTF8(note[:min(len(note), maxNote)], ""))
 	}
 }

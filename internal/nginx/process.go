@@ -121,7 +121,7 @@ func (p *process) await(ctx context.Context, w Workdir, version string) error {
 	for w.version(ctx) != version {
 		select {
 		case line := <-p.fatal:
-			return &Rejection{Reloading: true, Output: line}
+			return &Rejection{Reloading: true, Version: version, Output: line}
 		case <-p.exited:
 			if len(p.fatal) == 0 {
 				return errExited

@@ -25,7 +25,9 @@ const (
 type Rejection struct {
 	// Reloading is true if the configuration had passed its test.
 	Reloading bool
-	Output    string
+	// Version is that of the configuration.
+	Version string
+	Output  string
 }
 
 func (r *Rejection) Error() string { return "NGINX refused the configuration: " + r.Output }
@@ -67,7 +69,7 @@ func (w Workdir) Test(ctx context.Context, r Rendered) error {
 	defer cancel()
 	out, err := w.command(ctx, candidateConf, "-t", "-q").CombinedOutput()
 	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) && exit.Exited() {
-		return &Rejection{Output: string(bytes.TrimSpace(out))}
+		return &Rejection{Version: r.Version, Output: string(bytes.TrimSpace(out))}
 	} else if err != nil {
 		return fmt.Errorf("testing the configuration: %w", err)
 	}
