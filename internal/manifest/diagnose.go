@@ -1,0 +1,76 @@
+package manifest
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"regexp"
+	"sort"
+	"strconv"
+	"strings"
+)
+
+const templateHint = `this looks like an unrendered template; render it first, as in "helm template CHART | hostfence check -f -"`
+
+var (
+	parserMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+	bareWildcard  = regexp.MustCompile(`(?:^\s*|[-:]\s+|[\[,]\s*)(\*[^\s,\]}]*)`)
+	templateOpen  = regexp.MustCompile(`(?m)^[^#"'\n]*\{\{`)
+)
+
+// diagnose turns the parser's error into the line at fault, the cause and, for
+// the usual mistakes, the fix.
+func diagnose(doc span, err error) (line int, problem string) {
+	cause := parserMessage.FindStringSubmatch(err.Error())[2]
+	fault := doc.from(faultOffset(doc.text))
+	source, _, _ := bytes.Cut(fault.text, []byte{'\n'})
+	problem = "invalid YAML: " + cause
+	indent := source[:len(source)-len(bytes.TrimLeft(source, " \t"))]
+	wildcard := bareWildcard.FindSubmatch(source)
+	template := templateOpen.FindIndex(doc.text)
+
+	switch {
+	case wildcard != nil && strings.Contains(cause, "alphabetic or numeric"):
+		problem = fmt.Sprintf("invalid YAML: a value that starts with * must be quoted; write %q", wildcard[1])
+	case template != nil && doc.from(template[0]).line <= fault.line, bytes.Contains(source, []byte("{{")):
+		problem += "; " + templateHint
+	case bytes.ContainsRune(indent, '\t'):
+		problem += "; indent with spaces, not tabs"
+	case strings.Contains(cause, "UTF-8"):
+		problem += "; save the file as UTF-8"
+	case strings.Contains(cause, "unknown anchor"):
+		problem += fmt.Sprintf("; an anchor reaches only its own document, or its own item in a list over %s", mebibytes(maxObjectBytes))
+	case strings.Contains(cause, "unexpected end of stream"):
+		problem += "; close the quote"
+	case strings.Contains(cause, "expected key"), strings.Contains(cause, "expected '-'"):
+		problem += "; check the indentation and quotes"
+	}
+	return fault.line, problem
+}
+
+// faultOffset finds the start of the first line with which text fails as it
+// does whole. The parser itself names the start of the enclosing block, or the
+// line before it, or no line.
+func faultOffset(text []byte) int {
+	failure := func(end int) string {
+		// The parser words errors on the first line differently, so none is there.
+		if _, err := decodeYAML(io.MultiReader(strings.NewReader("\n"), bytes.NewReader(text[:end]))); err != nil {
+			return err.Error()
+		}
+		return ""
+	}
+	starts := []int{0}
+	for line := range bytes.Lines(text) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
+	}
+	whole, last := failure(len(text)), len(starts)-2
+	fails := func(line int) bool { return line >= last || failure(starts[line+1]) == whole }
+
+	// The fault is at or soon after the line named, so search outwards from there.
+	named, _ := strconv.Atoi(parserMessage.FindStringSubmatch(whole)[1])
+	low, step := max(min(named-2, last), 0), 1
+	for !fails(low + step - 1) {
+		low, step = low+step, step*2
+	}
+	return starts[low+sort.Search(step-1, func(i int) bool { return fails(low + i) })]
+}

@@ -1,0 +1,72 @@
+package manifest
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Document is one object. It is valid only during the visit that it is passed to.
+type Document struct {
+	Position
+	// GVK has no group or version if the object has no apiVersion.
+	GVK  schema.GroupVersionKind
+	root *yaml.Node
+}
+
+// JSON returns what kubectl would send for the object. The error is an *Error.
+func (d Document) JSON() ([]byte, error) {
+	root := *d.root
+	for _, implied := range [][2]string{{"apiVersion", d.GVK.GroupVersion().String()}, {"kind", d.GVK.Kind}} {
+		if name, value := implied[0], implied[1]; value != "" && field(&root, name) == nil {
+			root.Content = append(slices.Clip(root.Content), stringNode(name), stringNode(value))
+		}
+	}
+	e := encoder{file: d.File, out: make([]byte, 0, 1024)}
+	if err := e.value(&root); err != nil {
+		return nil, err
+	}
+	return e.out, nil
+}
+
+func stringNode(s string) *yaml.Node {
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Style: yaml.DoubleQuotedStyle, Value: s}
+}
+
+// At finds a field such as "spec.rules[0].host" or "metadata.annotations[a.b/c]",
+// or else the deepest part of that path which exists.
+func (d Document) At(field string) Position {
+	at, n := d.Position, d.root
+	for field != "" {
+		var step string
+		step, field = nextStep(field)
+		if n.Kind == yaml.SequenceNode {
+			i, err := strconv.Atoi(step)
+			if err != nil || i < 0 || i >= len(n.Content) {
+				break
+			}
+			at.Line, n = n.Content[i].Line, resolve(n.Content[i])
+			continue
+		}
+		key, value := entry(n, step)
+		if key == nil {
+			break
+		}
+		at.Line, n = key.Line, value
+	}
+	return at
+}
+
+func nextStep(path string) (step, rest string) {
+	if inside, ok := strings.CutPrefix(path, "["); ok {
+		step, rest, _ = strings.Cut(inside, "]")
+	} else if end := strings.IndexAny(path, ".["); end >= 0 {
+		step, rest = path[:end], path[end:]
+	} else {
+		step = path
+	}
+	return step, strings.TrimPrefix(rest, ".")
+}

@@ -1,0 +1,147 @@
+package manifest
+
+import (
+	"bytes"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// file turns the documents of one file into objects and errors.
+type file struct {
+	name string
+	// named is false for a file that was only found in a folder.
+	named       bool
+	visit       func(Document)
+	hasManifest bool
+	errs        []*Error
+}
+
+// tree is a parsed document. The entries of a list that is too large to parse
+// at once are left out of root, and parsed one by one as items yields them.
+type tree struct {
+	root  *yaml.Node
+	items iter.Seq[*yaml.Node]
+}
+
+func (f *file) fail(line int, format string, args ...any) {
+	f.errs = append(f.errs, &Error{Position{f.name, line}, fmt.Sprintf(format, args...)})
+}
+
+func (f *file) failTooLarge(line int) {
+	f.fail(line, "this object is larger than the limit of %s", mebibytes(maxObjectBytes))
+}
+
+func (f *file) readDocument(doc span) {
+	switch content := doc.content(); {
+	case len(content.text) == 0:
+	case content.text[0] == '{' || content.text[0] == '[':
+		f.readJSON(content)
+	default:
+		f.readYAML(doc)
+	}
+}
+
+// mayHoldManifest is a cheap test for text that cannot be parsed.
+func mayHoldManifest(text []byte) bool {
+	return bytes.Contains(text, []byte("apiVersion"))
+}
+
+func (f *file) readTree(t tree) {
+	if t.root.Kind != yaml.SequenceNode {
+		f.readObject(t, nil)
+		return
+	}
+	if t.items == nil {
+		t.items = slices.Values(t.root.Content)
+	}
+	for item := range t.items {
+		// Arrays of other things, such as patch targets, have a "kind" too.
+		if item = resolve(item); field(item, "apiVersion") != nil || field(item, "metadata") != nil {
+			f.readObject(tree{root: item}, nil)
+		}
+	}
+}
+
+// readObject visits t or its items. implied is nil outside a list, and inside
+// one the type that the list gives to its items.
+func (f *file) readObject(t tree, implied *schema.GroupVersionKind) {
+	gvk, ok := f.typeOf(t.root, implied)
+	if !ok {
+		return
+	}
+	f.hasManifest = true
+	itemKind, isList := strings.CutSuffix(gvk.Kind, "List")
+	items := field(t.root, "items")
+	switch {
+	case isList && items != nil && (items.Kind == yaml.SequenceNode || isNull(items)):
+		if line := repeated(t.root, "items"); line != 0 {
+			f.fail(line, `"items" is given twice`)
+			return
+		}
+		if t.items == nil {
+			t.items = slices.Values(items.Content)
+		}
+		itemType := schema.GroupVersionKind{}
+		if itemKind != "" {
+			itemType = gvk.GroupVersion().WithKind(itemKind)
+		}
+		for item := range t.items {
+			if item = resolve(item); !isNull(item) {
+				f.readObject(tree{root: item}, &itemType)
+			}
+		}
+	case gvk.Kind == "List" && items != nil:
+		f.fail(items.Line, `the items of a List must be a list; start each with "- "`)
+	case gvk.Kind == "List":
+		f.fail(t.root.Line, `this List has no "items"`)
+	case t.items != nil:
+		f.failTooLarge(t.root.Line)
+	default:
+		f.visit(Document{Position: Position{f.name, t.root.Line}, GVK: gvk, root: t.root})
+	}
+}
+
+// typeOf reports false for what is no object, with an error if it was meant as one.
+func (f *file) typeOf(object *yaml.Node, implied *schema.GroupVersionKind) (gvk schema.GroupVersionKind, ok bool) {
+	kind, version := field(object, "kind"), field(object, "apiVersion")
+	if implied == nil && version == nil && (kind == nil || kind.Kind != yaml.ScalarNode) {
+		return gvk, false
+	}
+	if implied != nil {
+		gvk = *implied
+	}
+	for _, n := range []*yaml.Node{kind, version} {
+		if n != nil && isTemplate(n) {
+			f.fail(n.Line, templateHint)
+			return gvk, false
+		}
+	}
+	if text(kind) != "" {
+		gvk.Kind = kind.Value
+	}
+	if object.Kind != yaml.MappingNode || gvk.Kind == "" {
+		// A Helm Chart.yaml has an apiVersion, and neither kind nor metadata.
+		if implied != nil || field(object, "metadata") != nil {
+			f.fail(object.Line, `this object has no "kind"`)
+		}
+		return gvk, false
+	}
+	if line := repeated(object, "kind"); line != 0 {
+		f.fail(line, `"kind" is given twice; put a line of "---" between objects`)
+		return gvk, false
+	}
+	if text(version) != "" {
+		gv, err := schema.ParseGroupVersion(version.Value)
+		if err != nil {
+			f.fail(version.Line, "apiVersion %q is neither VERSION nor GROUP/VERSION", version.Value)
+			return gvk, false
+		}
+		gvk = gv.WithKind(gvk.Kind)
+	}
+	return gvk, true
+}

@@ -1,0 +1,104 @@
+package manifest
+
+import (
+	"bytes"
+	"iter"
+)
+
+// span is a piece of a file and the line that it starts on.
+type span struct {
+	text []byte
+	line int
+}
+
+// from drops the first n bytes.
+func (s span) from(n int) span {
+	return span{s.text[n:], s.line + bytes.Count(s.text[:n], []byte{'\n'})}
+}
+
+// documents cuts text at document markers, so that each part is parsed, and
+// fails, alone. A byte order mark also cuts: it is where cat joined two files.
+func documents(text []byte) iter.Seq[span] {
+	return func(yield func(span) bool) {
+		rest, length := span{text, 1}, 0
+		for line := range bytes.Lines(text) {
+			marker := markerLength(line)
+			if marker == 0 {
+				length += len(line)
+				continue
+			}
+			if !yield(span{rest.text[:length], rest.line}) {
+				return
+			}
+			rest, length = rest.from(length+marker), len(line)-marker
+		}
+		yield(rest)
+	}
+}
+
+// markerLength is how much of the line belongs to no document.
+func markerLength(line []byte) int {
+	rest := line
+	for bytes.HasPrefix(rest, []byte(bom)) {
+		rest = rest[len(bom):]
+	}
+	switch {
+	case startsWithToken(rest, "---"), startsWithToken(rest, "..."):
+		rest = rest[3:]
+	case startsWithToken(rest, "%YAML"):
+		rest = nil
+	}
+	return len(line) - len(rest)
+}
+
+func startsWithToken(line []byte, token string) bool {
+	rest, ok := bytes.CutPrefix(line, []byte(token))
+	return ok && (len(rest) == 0 || isSpace(rest[0]))
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' }
+
+// content drops leading space, comments and byte order marks.
+func (s span) content() span {
+	rest := s.text
+	for {
+		rest = bytes.TrimLeft(rest, " \t\n"+bom)
+		if len(rest) == 0 || rest[0] != '#' {
+			return s.from(len(s.text) - len(rest))
+		}
+		_, rest, _ = bytes.Cut(rest, []byte{'\n'})
+	}
+}
+
+// splitList cuts a YAML block sequence, at the top or under a top-level
+// "items:", out of doc. The envelope is what remains, with its lines in place.
+func splitList(doc span) (envelope span, items []span) {
+	envelope.line = doc.line
+	inList := startsWithToken(doc.content().text, "-")
+	indent, start, offset, number := -1, 0, 0, doc.line
+	for line := range bytes.Lines(doc.text) {
+		body := bytes.TrimLeft(line, " ")
+		depth := len(line) - len(body)
+		blank := len(bytes.TrimSpace(body)) == 0 || body[0] == '#'
+		switch {
+		case !inList || blank:
+		case startsWithToken(body, "-") && (indent < 0 || depth == indent):
+			indent, start = depth, offset
+			items = append(items, span{line: number})
+		case indent < 0 || depth == 0:
+			inList = false
+		}
+		offset += len(line)
+		number++
+		if inList && len(items) > 0 {
+			items[len(items)-1].text = doc.text[start:offset]
+			envelope.text = append(envelope.text, '\n')
+			continue
+		}
+		envelope.text = append(envelope.text, line...)
+		if len(items) == 0 && startsWithToken(line, "items:") {
+			inList = len(span{text: line[len("items:"):]}.content().text) == 0
+		}
+	}
+	return envelope, items
+}
