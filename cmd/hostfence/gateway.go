@@ -14,6 +14,7 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	controller "github.com/hostfence/hostfence/controllers/gateway"
+	"github.com/hostfence/hostfence/internal/cli"
 	"github.com/hostfence/hostfence/internal/nginx"
 	"github.com/hostfence/hostfence/internal/routeservice"
 )
@@ -21,7 +22,7 @@ import (
 type gatewayOptions struct {
 	process
 	controller.Options
-	cluster       clusterFlags
+	cluster       cli.Settings
 	routeServices routeServiceFlags
 	binary        string
 	workdir       string
@@ -34,11 +35,11 @@ func gatewayCommand() *cobra.Command {
 		Use:   "gateway",
 		Short: "Validate Gateways and HTTPRoutes, and serve what is valid with NGINX",
 		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return o.start(cmd.Context()) },
+		RunE:  func(*cobra.Command, []string) error { return o.start(ctrl.SetupSignalHandler()) },
 	}
 	flags := cmd.Flags()
 	o.process.bind(flags)
-	o.cluster.bind(flags)
+	o.cluster.Bind(flags)
 	o.routeServices.bind(flags)
 	flags.Var(&o.NGINX.HTTP, "http-bind", "address that listener port 80 maps to")
 	flags.Var(&o.NGINX.HTTPS, "https-bind", "address that listener port 443 maps to")
@@ -51,7 +52,7 @@ func gatewayCommand() *cobra.Command {
 }
 
 func (o *gatewayOptions) start(ctx context.Context) (err error) {
-	o.Class, o.Service.Namespace, o.NGINX.Workers = o.cluster.gatewayClass, o.namespace, runtime.GOMAXPROCS(0)
+	o.Class, o.Service.Namespace, o.NGINX.Workers = o.cluster.GatewayClass, o.namespace, runtime.GOMAXPROCS(0)
 	var proxyOptions routeservice.Options
 	if proxyOptions, o.Hairpinning, err = o.routeServices.settings(o.namespace); err != nil {
 		return err
@@ -80,7 +81,7 @@ func (o *gatewayOptions) start(ctx context.Context) (err error) {
 	if _, err := mgr.GetRESTMapper().RESTMapping(schema.GroupKind{Group: gatewayv1.GroupName, Kind: "HTTPRoute"}, "v1"); err != nil {
 		return fmt.Errorf("the gateway needs the Gateway API CRDs; install them first: %w", err)
 	}
-	feed, err := o.cluster.feed(ctx, mgr)
+	feed, err := newFeed(ctx, mgr, &o.cluster)
 	if err != nil {
 		return err
 	}

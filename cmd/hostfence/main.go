@@ -1,24 +1,16 @@
-// Command hostfence is the operator and its command line.
+// Command hostfence is the operator, its gateway and its command line.
 package main
 
 import (
-	"fmt"
+	"context"
 	"os"
 
-	"github.com/spf13/cobra"
-	ctrl "sigs.k8s.io/controller-runtime"
+	"github.com/hostfence/hostfence/internal/cli"
 )
 
+// version is set by the linker in a release build.
+var version string
+
 func main() {
-	root := &cobra.Command{
-		Use:           "hostfence",
-		Short:         "Keep each tenant of a Kubernetes cluster to its own hostnames",
-		SilenceUsage:  true,
-		SilenceErrors: true,
-	}
-	root.AddCommand(managerCommand(), gatewayCommand())
-	if err := root.ExecuteContext(ctrl.SetupSignalHandler()); err != nil {
-		fmt.Fprintln(os.Stderr, "hostfence:", err)
-		os.Exit(2)
-	}
+	os.Exit(cli.Main(context.Background(), os.Args, version, managerCommand(), gatewayCommand()))
 }

@@ -15,13 +15,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/hostfence/hostfence/controllers"
+	"github.com/hostfence/hostfence/internal/cli"
 	"github.com/hostfence/hostfence/internal/hostclaim"
 	"github.com/hostfence/hostfence/webhooks"
 )
 
 type managerOptions struct {
 	process
-	cluster     clusterFlags
+	cluster     cli.Settings
 	webhookBind string
 	claimGrace  time.Duration
 	certDir     string
@@ -34,11 +35,11 @@ func managerCommand() *cobra.Command {
 		Use:   "manager",
 		Short: "Run the admission webhooks and the controllers",
 		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return o.start(cmd.Context()) },
+		RunE:  func(*cobra.Command, []string) error { return o.start(ctrl.SetupSignalHandler()) },
 	}
 	flags := cmd.Flags()
 	o.process.bind(flags)
-	o.cluster.bind(flags)
+	o.cluster.Bind(flags)
 	flags.StringVar(&o.webhookBind, "webhook-bind-address", ":9443", "address of the admission webhooks")
 	flags.StringVar(&o.certDir, "webhook-cert-dir", "/tmp/k8s-webhook-server/serving-certs", "folder with the webhooks' tls.crt and tls.key")
 	flags.DurationVar(&o.resync, "resync-period", 10*time.Hour, "how often every Tenant is checked again without a change")
@@ -55,7 +56,7 @@ func (o *managerOptions) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	feed, err := o.cluster.feed(ctx, mgr)
+	feed, err := newFeed(ctx, mgr, &o.cluster)
 	if err != nil {
 		return err
 	}
@@ -65,7 +66,7 @@ func (o *managerOptions) start(ctx context.Context) error {
 			return err
 		}
 	}
-	webhooks.Register(mgr, feed, store, webhooks.Options{Namespace: o.namespace, GatewayClass: o.cluster.gatewayClass}, metrics.Registry)
+	webhooks.Register(mgr, feed, store, webhooks.Options{Namespace: o.namespace, GatewayClass: o.cluster.GatewayClass}, metrics.Registry)
 	if err := errors.Join(
 		controllers.SetupTenants(mgr, feed, o.namespace, metrics.Registry),
 		mgr.AddReadyzCheck("inventory", feed.Ready),

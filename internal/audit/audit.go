@@ -13,7 +13,6 @@ import (
 	"github.com/hostfence/hostfence/internal/claims"
 	"github.com/hostfence/hostfence/internal/hostname"
 	"github.com/hostfence/hostfence/internal/inventory"
-	"github.com/hostfence/hostfence/internal/ownership"
 	"github.com/hostfence/hostfence/internal/policy"
 )
 
@@ -53,21 +52,20 @@ type Auditor struct {
 func (a Auditor) Tenant(ctx context.Context, p *policy.Policy, namespaces []string) (Report, error) {
 	var found []Violation
 	names := map[hostname.Name]bool{}
-	conflicts := map[hostname.Pattern]ownership.Conflict{}
+	members, newcomers := a.Reviewer(), Auditor{}.Reviewer()
 	for _, namespace := range namespaces {
 		for _, e := range a.Inventory.Entries(namespace) {
 			if ctx.Err() != nil {
 				break
 			}
-			for _, f := range p.Review(nil, e.Resolved).Findings {
+			// In a namespace that is yet to be adopted, an object would be in its own way.
+			reviewer := members
+			if e.Tenant != p.Tenant {
+				reviewer = newcomers
+			}
+			for _, f := range reviewer.Review(p, e.Resolved).Findings {
 				if f.Host.Name != "" {
 					names[f.Host.Name] = true
-				}
-				if a.Ownership && e.Tenant == p.Tenant && ownership.Concerns(p, f) {
-					if _, known := conflicts[f.Host]; !known {
-						conflicts[f.Host] = a.conflict(p, f.Claim)
-					}
-					conflicts[f.Host].Mark(&f)
 				}
 				if f.Reason != "" {
 					found = append(found, Violation{Object: e.Ref, UID: e.UID, Finding: f})
@@ -78,9 +76,4 @@ func (a Auditor) Tenant(ctx context.Context, p *policy.Policy, namespaces []stri
 	slices.SortStableFunc(found, compare)
 	found = slices.CompactFunc(found, func(a, b Violation) bool { return compare(a, b) == 0 })
 	return Report{InUse: slices.Sorted(maps.Keys(names)), Violations: found}, ctx.Err()
-}
-
-func (a Auditor) conflict(p *policy.Policy, c claims.Claim) (found ownership.Conflict) {
-	a.Inventory.Read(func(w ownership.World) { found = ownership.Decide(supposing(p).Over(w), p.Tenant, c).Conflict })
-	return found
 }

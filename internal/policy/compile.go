@@ -14,7 +14,8 @@ import (
 
 // The CRD states the first two limits too; files checked offline never meet it.
 const (
-	maxEntries     = 10_000
+	// MaxEntries is the most entries in one list.
+	MaxEntries     = 10_000
 	maxRegexLength = 4096
 	// maxErrors bounds the errors reported for one list.
 	maxErrors = 20
@@ -58,8 +59,8 @@ func Compile(cfg *v1beta3.HostValidationConfig) (*Matcher, field.ErrorList) {
 }
 
 func compileList(path *field.Path, entries []string, parse func(string) (hostname.Name, error), errs *field.ErrorList) nameSet {
-	if len(entries) > maxEntries {
-		*errs = append(*errs, field.TooMany(path, len(entries), maxEntries))
+	if len(entries) > MaxEntries {
+		*errs = append(*errs, field.TooMany(path, len(entries), MaxEntries))
 		return nameSet{}
 	}
 	names := make([]hostname.Name, 0, len(entries))

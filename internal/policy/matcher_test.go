@@ -162,7 +162,7 @@ func TestEveryMatchLiesUnderTheRegexDomain(t *testing.T) {
 }
 
 func BenchmarkCheck(b *testing.B) {
-	for _, entries := range []int{10, maxEntries} {
+	for _, entries := range []int{10, MaxEntries} {
 		cfg := sampleConfig()
 		for i := range entries - len(cfg.Allowed) {
 			cfg.Allowed = append(cfg.Allowed, fmt.Sprintf("app-%d.example.com", i))

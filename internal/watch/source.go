@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/pager"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
@@ -78,6 +79,20 @@ func (s Source) Get(ctx context.Context, namespace, name string) (claims.Resourc
 		}
 	}
 	return nil, nil
+}
+
+// Pages lists the namespace, or all if it is empty. A kind that is not served has no objects.
+func (s Source) Pages(namespace string) pager.ListPageFunc {
+	return func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		for _, c := range s.versions {
+			list := s.NewList()
+			err := c.Get().Namespace(namespace).Resource(s.Resource).VersionedParams(&options, metav1.ParameterCodec).Do(ctx).Into(list)
+			if !apierrors.IsNotFound(err) {
+				return list, err
+			}
+		}
+		return s.NewList(), nil
+	}
 }
 
 // served returns a client for the newest version that is served, or nil if none is.

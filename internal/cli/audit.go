@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hostfence/hostfence/internal/survey"
+)
+
+type auditOptions struct {
+	inputs
+	output         format
+	violationsOnly bool
+}
+
+// auditReport is `audit -o json`.
+type auditReport struct {
+	Summary struct {
+		Hosts      int `json:"hosts"`
+		Violations int `json:"violations"`
+		NotJudged  int `json:"notJudged"`
+	} `json:"summary"`
+	Hosts []survey.Host `json:"hosts"`
+}
+
+func auditCommand() *cobra.Command {
+	var o auditOptions
+	cmd := &cobra.Command{
+		Use:   "audit",
+		Short: "List every host in the cluster by tenant, with all violations",
+		Long: "List every host in the cluster by tenant, with all violations. With -n, only that namespace is read.\n\n" +
+			"The exit code is 0 if all is clean, 1 if there are violations and 2 if the cluster could not be read.",
+		Example: "  hostfence audit\n  hostfence audit -f tenants/ --violations",
+		Args:    cobra.NoArgs,
+		RunE:    o.run,
+	}
+	o.bind(cmd, "Tenants to use in place of the cluster's, or before hostfence is installed", "show only this tenant")
+	o.output.bind(cmd, "table", "json", "yaml")
+	cmd.Flags().BoolVar(&o.violationsOnly, "violations", false, "show only the violations")
+	return cmd
+}
+
+func (o *auditOptions) run(cmd *cobra.Command, _ []string) error {
+	s, cluster, err := o.live(cmd)
+	if err != nil {
+		return err
+	}
+	var done func()
+	cluster.Progress, done = progress(cmd.ErrOrStderr())
+	err = o.gather(cmd.Context(), s, cluster)
+	done()
+	if err = cmp.Or(err, o.checkTenant(s)); err != nil {
+		return err
+	}
+	s.Settle("")
+
+	var r auditReport
+	r.Hosts = slices.DeleteFunc(s.Hosts(), func(h survey.Host) bool { return o.tenant != "" && h.Tenant != o.tenant })
+	for _, h := range r.Hosts {
+		if r.Summary.Hosts++; h.Reason != "" {
+			r.Summary.Violations++
+		} else if !h.Judged {
+			r.Summary.NotJudged++
+		}
+	}
+	r.Hosts = slices.DeleteFunc(r.Hosts, func(h survey.Host) bool { return o.violationsOnly && h.Reason == "" })
+
+	write := map[string]func(io.Writer, auditReport) error{"table": writeTable, "json": writeJSON[auditReport], "yaml": writeYAML[auditReport]}
+	if err := write[o.output.name](cmd.OutOrStdout(), r); err != nil || r.Summary.Violations == 0 {
+		return err
+	}
+	return exit(exitViolations)
+}
+
+func (o *auditOptions) gather(ctx context.Context, s *survey.Survey, cluster *survey.Cluster) error {
+	var only []string
+	namespace := o.overrides.Context.Namespace
+	if namespace != "" {
+		only = []string{namespace}
+	}
+	if err := s.FetchNamespaces(ctx, cluster, only); err != nil {
+		return fmt.Errorf("%w; with a tenant member's rights, name a namespace with -n", err)
+	}
+	if err := s.FetchTenants(ctx, cluster, o.tenant); err != nil {
+		return err
+	}
+	if _, err := s.FetchClaims(ctx, cluster, ""); err != nil {
+		return err
+	}
+	if err := s.FetchObjects(ctx, cluster, namespace); err != nil {
+		return err
+	}
+	return s.FetchParents(ctx, cluster)
+}
+
+func writeTable(w io.Writer, r auditReport) error {
+	table, paint := tabwriter.NewWriter(w, 0, 0, 3, ' ', 0), painterFor(w)
+	if len(r.Hosts) > 0 {
+		_, _ = fmt.Fprintln(table, "TENANT\tHOST\tKIND\tNAMESPACE\tNAME\tSTATUS")
+	}
+	for _, h := range r.Hosts {
+		status := "OK"
+		switch {
+		case h.Holder != "":
+			status = paint.paint(red, fmt.Sprintf("%s (%s)", h.Reason, printable(h.Holder)))
+		case h.Reason != "":
+			status = paint.paint(red, string(h.Reason))
+		case !h.Judged:
+			status = "not judged"
+		}
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", printable(cmp.Or(h.Tenant, "<none>")), printable(h.Host), h.Kind, printable(h.Namespace), printable(h.Name), status)
+	}
+	if len(r.Hosts) > 0 {
+		_, _ = fmt.Fprintln(table)
+	}
+	_, _ = fmt.Fprintf(table, "%s: %s, %d not judged.\n", plural(r.Summary.Hosts, "host"), plural(r.Summary.Violations, "violation"), r.Summary.NotJudged)
+	return table.Flush()
+}

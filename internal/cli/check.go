@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/hostfence/hostfence/internal/survey"
+)
+
+type checkOptions struct {
+	inputs
+	output       format
+	live, strict bool
+}
+
+func checkCommand() *cobra.Command {
+	var o checkOptions
+	cmd := &cobra.Command{
+		Use:   "check -f PATH...",
+		Short: "Judge manifests as the cluster would, without one",
+		Long: "Judge manifests as the cluster would, without one.\n\n" +
+			"The exit code is 0 if all is clean, 1 if there are violations and 2 if something could not be read.",
+		Example: "  hostfence check -f tenants/ -f apps/\n  helm template shop ./chart | hostfence check -f tenant.yaml -f - --tenant shop",
+		RunE:    o.run,
+	}
+	o.bind(cmd, "file, folder or - for standard input", "the tenant of every object that has no other")
+	o.output.bind(cmd, "text", "json", "sarif")
+	cmd.Flags().BoolVar(&o.live, "live", false, "take Tenants, and what else the files lack, from the cluster")
+	cmd.Flags().BoolVar(&o.strict, "strict", false, "exit with 1 also for a warning, or an object that was not judged")
+	return cmd
+}
+
+func (o *checkOptions) run(cmd *cobra.Command, morePaths []string) error {
+	if o.files = append(o.files, morePaths...); len(o.files) == 0 {
+		return errors.New("nothing to check; name files or folders with -f, or standard input with -f -")
+	}
+	s, err := o.gather(cmd)
+	if err != nil {
+		return err
+	}
+	s.Settle(o.tenant)
+	report := s.Check(cmd.Context())
+	// If the Tenant's file is broken, that is the thing to say.
+	if err := o.checkTenant(s); err != nil && report.Summary.Unreadable == 0 {
+		return err
+	}
+
+	switch out := cmd.OutOrStdout(); o.output.name {
+	case "json":
+		err = writeJSON(out, report)
+	case "sarif":
+		err = writeJSON(out, sarifOf(report))
+	default:
+		err = writeReport(out, s, report)
+	}
+	switch n := report.Summary; {
+	case err != nil:
+		return err
+	case n.Unreadable > 0:
+		return exit(exitFailed)
+	case n.Violations > 0 || (o.strict && n.Warnings+n.NotJudged > 0):
+		return exit(exitViolations)
+	}
+	return nil
+}
+
+func (o *checkOptions) gather(cmd *cobra.Command) (*survey.Survey, error) {
+	var cluster *survey.Cluster
+	namespace := cmp.Or(o.overrides.Context.Namespace, metav1.NamespaceDefault)
+	if o.live {
+		var err error
+		if cluster, err = o.connect(); err != nil {
+			return nil, err
+		}
+		if namespace, _, err = o.clientConfig().Namespace(); err != nil {
+			return nil, err
+		}
+	}
+	s, err := o.survey(cmd, cluster)
+	if err != nil {
+		return nil, err
+	}
+	if s.ReadFiles(o.files, cmd.InOrStdin(), namespace); o.live {
+		err = o.complete(cmd.Context(), s, cluster)
+	}
+	return s, err
+}
+
+// complete adds from the cluster what the files refer to.
+func (o *checkOptions) complete(ctx context.Context, s *survey.Survey, cluster *survey.Cluster) error {
+	if err := s.FetchNamespaces(ctx, cluster, s.ObjectNamespaces()); err != nil {
+		return err
+	}
+	if err := s.FetchTenants(ctx, cluster, o.tenant); err != nil {
+		return err
+	}
+	if _, err := s.FetchClaims(ctx, cluster, ""); err != nil {
+		return err
+	}
+	return s.FetchParents(ctx, cluster)
+}

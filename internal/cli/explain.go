@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/hostfence/hostfence/api/v1alpha1"
+	"github.com/hostfence/hostfence/internal/hostname"
+	"github.com/hostfence/hostfence/internal/routeservice"
+	"github.com/hostfence/hostfence/internal/survey"
+)
+
+type explainOptions struct{ inputs }
+
+func explainCommand() *cobra.Command {
+	var o explainOptions
+	cmd := &cobra.Command{
+		Use:   "explain HOST",
+		Short: "Say whether a tenant may use a hostname, and why",
+		Long: "Say whether a tenant may use a hostname, and why. A tenant member's rights are enough.\n\n" +
+			"The exit code is 0 if the name would be admitted, and 1 if it would be denied.",
+		Example:           "  hostfence explain shop.example.com -n shop-prod\n  hostfence explain shop.example.com -f tenant.yaml",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              o.run,
+	}
+	o.bind(cmd, "take Tenants from this file or folder, and not from a cluster", "the tenant to ask about; by default that of the namespace")
+	return cmd
+}
+
+// subject is who an explanation is about, and what could be learned beside the policy.
+type subject struct {
+	*survey.Survey
+	namespace string
+	// holderUnknown says why HostClaims were not read, and is empty if they were.
+	holderUnknown string
+	calls         []string
+}
+
+func (o *explainOptions) run(cmd *cobra.Command, args []string) error {
+	host, err := hostname.Parse(args[0])
+	if err != nil {
+		return fmt.Errorf("%.300q: %w", args[0], err)
+	}
+	gather := o.fromCluster
+	if len(o.files) > 0 {
+		gather = o.fromFiles
+	}
+	s, err := gather(cmd, host)
+	if err != nil {
+		return err
+	}
+	s.Settle("")
+	tenant, err := o.tenantOf(s)
+	if err != nil {
+		return err
+	}
+	e := s.Explain(tenant, host)
+	if !s.Ownership {
+		s.holderUnknown = "names have no holders (--host-ownership=false)"
+	}
+
+	var text strings.Builder
+	paint := painterFor(cmd.OutOrStdout())
+	row := func(label, value string) {
+		if value != "" {
+			fmt.Fprintf(&text, "%-11s%s\n", label, value)
+		}
+	}
+	row("Host:", string(host))
+	row("Tenant:", printable(tenant))
+	row("May use:", paint.paint(map[bool]colour{true: green, false: red}[e.Admitted], printable(e.Verdict)))
+	row("To permit:", printable(e.Remedy))
+	row("Hairpins:", printable(e.Hairpin))
+	for _, call := range s.calls {
+		row("", printable(call))
+	}
+	row("Holder:", printable(cmp.Or(s.holderUnknown, e.Holder)))
+	if _, err := fmt.Fprint(cmd.OutOrStdout(), text.String()); err != nil || e.Admitted {
+		return err
+	}
+	return exit(exitViolations)
+}
+
+func (o *explainOptions) fromFiles(cmd *cobra.Command, _ hostname.Name) (subject, error) {
+	s, err := o.survey(cmd, nil)
+	if err != nil {
+		return subject{}, err
+	}
+	err = s.ReadTenants(o.files, cmd.InOrStdin())
+	if names := s.TenantNames(); len(names) == 1 && o.overrides.Context.Namespace == "" {
+		o.tenant = cmp.Or(o.tenant, names[0])
+	}
+	return subject{Survey: s, namespace: o.overrides.Context.Namespace, holderUnknown: "unknown without a cluster"}, err
+}
+
+func (o *explainOptions) fromCluster(cmd *cobra.Command, host hostname.Name) (s subject, err error) {
+	ctx := cmd.Context()
+	cluster, err := o.connect()
+	if err != nil {
+		return s, err
+	}
+	s.Survey = survey.New(survey.Settings{Ownership: o.settings.Ownership, Namespace: DefaultNamespace})
+	if s.namespace, _, err = o.clientConfig().Namespace(); err != nil {
+		return s, err
+	}
+	if err := s.FetchNamespaces(ctx, cluster, []string{s.namespace}); err != nil {
+		return s, err
+	}
+	if err := s.FetchTenants(ctx, cluster, o.tenant); err != nil {
+		return s, err
+	}
+	readable, err := s.FetchClaims(ctx, cluster, host)
+	if !readable {
+		s.holderUnknown = "unknown, since you may not read HostClaims; kubectl apply --dry-run=server shows whether the name is free"
+	}
+	if o.tenant == "" {
+		s.calls = callsTo(ctx, cluster, s.namespace, host)
+	}
+	return s, err
+}
+
+// callsTo says how the namespace's RouteServices reach the host now, if they can be read.
+func callsTo(ctx context.Context, cluster client.Reader, namespace string, host hostname.Name) (lines []string) {
+	var services v1alpha1.RouteServiceList
+	if cluster.List(ctx, &services, client.InNamespace(namespace)) != nil {
+		return nil
+	}
+	for _, service := range services.Items {
+		if endpoint, _ := routeservice.Parse(service.Spec); endpoint.Host == host && service.Status.Resolution != "" {
+			lines = append(lines, fmt.Sprintf("RouteService %q is %s now (%s)", service.Name, service.Status.Resolution, service.Status.Reason))
+		}
+	}
+	return lines
+}
+
+func (o *explainOptions) tenantOf(s subject) (string, error) {
+	if o.tenant != "" {
+		return o.tenant, o.checkTenant(s.Survey)
+	}
+	switch tenant, known := s.Inventory.TenantOf(s.namespace); {
+	case s.namespace == "":
+		return "", fmt.Errorf("the files hold %s; choose one with --tenant or -n", plural(len(s.TenantNames()), "Tenant"))
+	case !known:
+		return "", fmt.Errorf("namespace %q does not exist, or you may not read it; name another with -n, or a tenant with --tenant", s.namespace)
+	case tenant == "":
+		return "", fmt.Errorf("namespace %q belongs to no tenant, so hostfence does not judge it; name another with -n, or a tenant with --tenant", s.namespace)
+	case !s.Knows(tenant):
+		return "", fmt.Errorf("namespace %q belongs to Tenant %q, which could not be read; give its file with -f", s.namespace, tenant)
+	default:
+		return tenant, nil
+	}
+}

@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/hostfence/hostfence/internal/survey"
+)
+
+// defaultTimeout bounds each request, unless --request-timeout is given.
+const defaultTimeout = time.Minute
+
+var errNoCluster = errors.New("no cluster is configured; set KUBECONFIG or --kubeconfig")
+
+// inputs are the flags that say where a command's Tenants and objects come from.
+type inputs struct {
+	settings   Settings
+	files      []string
+	tenant     string
+	kubeconfig string
+	overrides  clientcmd.ConfigOverrides
+}
+
+func (in *inputs) bind(cmd *cobra.Command, filesUsage, tenantUsage string) {
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&in.files, "filename", "f", nil, filesUsage)
+	flags.StringVar(&in.tenant, "tenant", "", tenantUsage)
+	in.settings.Bind(flags)
+
+	flags.StringVar(&in.kubeconfig, "kubeconfig", "", "kubeconfig file; by default $KUBECONFIG or ~/.kube/config")
+	flags.StringVar(&in.overrides.CurrentContext, "context", "", "kubeconfig context")
+	flags.StringVarP(&in.overrides.Context.Namespace, "namespace", "n", "", "namespace")
+	flags.StringVar(&in.overrides.Context.Cluster, "cluster", "", "kubeconfig cluster")
+	flags.StringVar(&in.overrides.Context.AuthInfo, "user", "", "kubeconfig user")
+	flags.StringVar(&in.overrides.AuthInfo.Impersonate, "as", "", "user to impersonate")
+	flags.StringArrayVar(&in.overrides.AuthInfo.ImpersonateGroups, "as-group", nil, "group to impersonate")
+	flags.StringVar(&in.overrides.Timeout, "request-timeout", "", "how long to wait for each request; by default a minute")
+	in.completeFlags(cmd)
+}
+
+func (in *inputs) clientConfig() clientcmd.ClientConfig {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = in.kubeconfig
+	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &in.overrides)
+}
+
+func (in *inputs) connect() (*survey.Cluster, error) {
+	log.SetLogger(logr.Discard())
+	klog.SetLogger(logr.Discard())
+	cfg, err := in.clientConfig().ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, errNoCluster
+	} else if err != nil {
+		return nil, fmt.Errorf("reading the kubeconfig: %w", err)
+	}
+	if cfg.QPS, cfg.WarningHandler = -1, (rest.NoWarnings{}); in.overrides.Timeout == "" {
+		cfg.Timeout = defaultTimeout
+	}
+	return survey.Connect(cfg)
+}
+
+// survey returns an empty one. cluster is nil offline.
+func (in *inputs) survey(cmd *cobra.Command, cluster *survey.Cluster) (*survey.Survey, error) {
+	var reader client.Reader
+	if cluster != nil {
+		reader = cluster
+	}
+	extractor, err := in.settings.Extractor(cmd.Context(), reader)
+	if apierrors.IsForbidden(err) {
+		cmd.PrintErrln("hostfence: you may not read OpenShift's ingress domain; set --route-domains if Routes use subdomains or generated hosts")
+	} else if err != nil {
+		return nil, err
+	}
+	return survey.New(survey.Settings{
+		Extractor: extractor, Ownership: in.settings.Ownership, GatewayClass: in.settings.GatewayClass, Namespace: DefaultNamespace,
+	}), nil
+}
+
+// live connects, and returns a survey with the Tenants of the files.
+func (in *inputs) live(cmd *cobra.Command) (*survey.Survey, *survey.Cluster, error) {
+	cluster, err := in.connect()
+	if err != nil {
+		return nil, nil, err
+	}
+	s, err := in.survey(cmd, cluster)
+	if err != nil {
+		return nil, nil, err
+	}
+	return s, cluster, s.ReadTenants(in.files, cmd.InOrStdin())
+}
+
+// checkTenant refuses a --tenant that names none.
+func (in *inputs) checkTenant(s *survey.Survey) error {
+	if in.tenant == "" || s.Tenant(in.tenant) != nil {
+		return nil
+	}
+	return fmt.Errorf("--tenant: Tenant %q is not among those that could be read; check the name, or give its file with -f", in.tenant)
+}
+
+func (in *inputs) contexts() []string {
+	raw, _ := in.clientConfig().RawConfig()
+	return slices.Sorted(maps.Keys(raw.Contexts))
+}

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/manifest"
+	"github.com/hostfence/hostfence/internal/survey"
+)
+
+// writeReport prints each finding on one line, in the form that editors and CI logs link.
+func writeReport(w io.Writer, s *survey.Survey, r survey.Report) error {
+	out, paint := bufio.NewWriter(w), painterFor(w)
+	labels := map[survey.Level]string{
+		survey.Unreadable: paint.paint(red, "error"),
+		survey.Violation:  paint.paint(red, "error"),
+		survey.Warning:    paint.paint(yellow, "warning"),
+		survey.NotJudged:  paint.paint(yellow, "not judged"),
+	}
+	var refused []string
+	for _, f := range r.Findings {
+		_, _ = fmt.Fprintf(out, "%s: %s: %s\n", printable(manifest.Position{File: f.File, Line: f.Line}.String()), labels[f.Level], printable(sentence(f)))
+		if f.Reason == string(v1beta3.HostNotAllowed) || f.Reason == string(v1beta3.HostRequired) {
+			refused = append(refused, f.Tenant)
+		}
+	}
+	slices.Sort(refused)
+	for _, tenant := range slices.Compact(refused) {
+		_, _ = fmt.Fprintf(out, "\nTenant %q. %s\n", tenant, printable(s.Inventory.Policy(tenant).Allowance()[0]))
+	}
+	if len(r.Findings) > 0 {
+		_, _ = fmt.Fprintln(out)
+	}
+	_, _ = fmt.Fprintln(out, summary(r.Summary, paint))
+	return out.Flush()
+}
+
+// sentence is a finding without its place and level.
+func sentence(f survey.Finding) string {
+	if f.Level == survey.Unreadable {
+		return f.Message
+	}
+	object := strings.TrimSpace(f.Kind + " " + strings.TrimPrefix(f.Namespace+"/"+f.Name, "/"))
+	return strings.Join(slices.DeleteFunc([]string{object, f.Field, f.Reason, f.Message}, func(part string) bool { return part == "" }), ": ")
+}
+
+func summary(n survey.Summary, paint painter) string {
+	outcome, shade := []string{plural(n.Violations, "violation"), plural(n.Warnings, "warning")}, green
+	if n.NotJudged > 0 {
+		outcome, shade = append(outcome, plural(n.NotJudged, "object")+" not judged"), yellow
+	}
+	if n.Unreadable > 0 {
+		outcome = append(outcome, plural(n.Unreadable, "error")+" in reading")
+	}
+	if n.Violations+n.Unreadable > 0 {
+		shade = red
+	}
+	return fmt.Sprintf("Read %s and %s: %s.", plural(n.Tenants, "Tenant"), plural(n.Objects, "object"), paint.paint(shade, strings.Join(outcome, ", ")))
+}
