@@ -31,7 +31,7 @@ var _ = Describe("A configuration that NGINX refuses", func() {
 		By("changing both namespaces in one batch")
 		Expect(os.WriteFile(file("hold"), nil, 0o600)).To(Succeed())
 		setRules(good, Rule("/", bystander.web), Rule("/first", second))
-		Eventually(file("held")).Should(BeAnExistingFile())
+		Eventually(file).WithArguments("held").Should(BeAnExistingFile())
 		setRules(good, Rule("/", bystander.web), Rule("/new", second))
 		setRules(bad, Rule("/", faulty.web), Rule(path, faulty.web))
 		Consistently(send, "200ms", "50ms").WithArguments("GET", "http://"+bystander.host+"/first").Should(ComeFrom(bystander.Name))
