@@ -1,0 +1,4 @@
+spec:
+  routeServices:
+    hairpinning:
+      allowlist: [login.green.example.com, waf.green.example.com]
