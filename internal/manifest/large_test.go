@@ -1,0 +1,59 @@
+package manifest
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// A list past maxObjectBytes is parsed item by item, and must read like a small one.
+func TestLargeLists(t *testing.T) {
+	padding := strings.Repeat("x", maxObjectBytes/2)
+	item := "- apiVersion: v1\n  kind: Pod\n  x: [" + padding + "]\n"
+	indented := "  " + strings.ReplaceAll(item, "\n ", "\n   ")
+	jsonItem := `{"apiVersion": "v1", "kind": "Pod", "x": "` + padding + `"}`
+	const tooLarge = ": this object is larger than the limit of 4 MiB"
+	expectSummaries(t, map[string][2]string{
+		"as kubectl prints it": {"apiVersion: v1\nitems:\n" + item + "# note\n\n" + item + "kind: List\n", "3 v1 Pod | 8 v1 Pod"},
+		"indented":             {"kind: List\nitems: # all\n\n" + indented + indented, "4 v1 Pod | 7 v1 Pod"},
+		"a YAML array":         {"# note\n" + item + item, "2 v1 Pod | 5 v1 Pod"},
+		"a broken item": {"kind: List\nitems:\n" + item + "- a: b: c\n" + item,
+			"3 v1 Pod | 7 v1 Pod | 6: invalid YAML: mapping values are not allowed in this context"},
+		"a stray line":     {"kind: List\nitems:\n" + indented + indented + " a: b\n", "3 v1 Pod | 9: invalid YAML: did not find expected <document start>"},
+		"a huge item":      {"kind: List\nitems:\n" + item + "- a: " + padding + padding, "3 v1 Pod | 6" + tooLarge},
+		"not a list":       {pod + "items:\n" + item + item, "1" + tooLarge},
+		"JSON":             {"{\"items\": [\n" + jsonItem + ",\n" + jsonItem + "\n], \"kind\": \"List\"}\n" + jsonPod, "2 v1 Pod | 3 v1 Pod | 5 v1 Pod"},
+		"a JSON array":     {"[" + jsonItem + ",\n" + jsonItem + "]", "1 v1 Pod | 2 v1 Pod"},
+		"a huge JSON item": {"[" + jsonPod + ",\n\"" + padding + padding + "\"]", "1 v1 Pod | 2" + tooLarge},
+		"huge JSON":        {`{"apiVersion": "v1", "kind": "Pod", "x": "` + padding + padding + `"}`, "1" + tooLarge},
+	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	const (
+		objects  = 100_000
+		yamlItem = "apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata:\n  name: web\nspec:\n  rules:\n  - host: a.example.com\n"
+		jsonItem = `{"apiVersion":"networking.k8s.io/v1","kind":"Ingress","metadata":{"name":"web"},"spec":{"rules":[{"host":"a.example.com"}]}}`
+	)
+	for _, shape := range []struct{ name, frame, item string }{
+		{"documents", "%s", "---\n" + yamlItem},
+		{"YAML list", "items:\n%skind: List\n", "- " + strings.ReplaceAll(yamlItem, "\n", "\n  ") + "\n"},
+		{"JSON list", `{"items":[%snull],"kind":"List"}`, jsonItem + ",\n"},
+	} {
+		b.Run(shape.name, func(b *testing.B) {
+			input := fmt.Sprintf(shape.frame, strings.Repeat(shape.item, objects))
+			b.SetBytes(int64(len(input)))
+			for b.Loop() {
+				read := 0
+				Read([]string{"-"}, strings.NewReader(input), func(d Document) {
+					if _, err := d.JSON(); err == nil {
+						read++
+					}
+				})
+				if read != objects {
+					b.Fatalf("read %d objects", read)
+				}
+			}
+		})
+	}
+}
