@@ -17,16 +17,19 @@ import (
 	"github.com/hostfence/hostfence/controllers"
 	"github.com/hostfence/hostfence/internal/cli"
 	"github.com/hostfence/hostfence/internal/hostclaim"
+	"github.com/hostfence/hostfence/internal/servingcert"
 	"github.com/hostfence/hostfence/webhooks"
 )
 
 type managerOptions struct {
 	process
-	cluster     cli.Settings
-	webhookBind string
-	claimGrace  time.Duration
-	certDir     string
-	resync      time.Duration
+	cluster          cli.Settings
+	webhookBind      string
+	claimGrace       time.Duration
+	selfManagedCerts bool
+	olm              bool
+	certDir          string
+	resync           time.Duration
 }
 
 func managerCommand() *cobra.Command {
@@ -42,13 +45,17 @@ func managerCommand() *cobra.Command {
 	o.cluster.Bind(flags)
 	flags.StringVar(&o.webhookBind, "webhook-bind-address", ":9443", "address of the admission webhooks")
 	flags.StringVar(&o.certDir, "webhook-cert-dir", "/tmp/k8s-webhook-server/serving-certs", "folder with the webhooks' tls.crt and tls.key")
+	flags.BoolVar(&o.selfManagedCerts, "self-managed-certs", false, "issue and renew the webhooks' certificate in the Secret hostfence-webhook-cert, and keep their CA bundle up to date")
+	flags.BoolVar(&o.olm, "olm", false, "register the host webhooks beside those that OLM registers")
+	cmd.MarkFlagsMutuallyExclusive("self-managed-certs", "olm")
 	flags.DurationVar(&o.resync, "resync-period", 10*time.Hour, "how often every Tenant is checked again without a change")
 	flags.DurationVar(&o.claimGrace, "claim-grace-period", 50*time.Second, "how long a HostClaim outlives its last use; keep it above the API server's time limit for a write")
 	return cmd
 }
 
 func (o *managerOptions) start(ctx context.Context) error {
-	server, err := o.webhookServer()
+	keeper := &servingcert.Keeper{Namespace: o.namespace, Dir: o.certDir}
+	server, err := o.webhookServer(keeper)
 	if err != nil {
 		return err
 	}
@@ -61,29 +68,39 @@ func (o *managerOptions) start(ctx context.Context) error {
 		return err
 	}
 	store := hostclaim.Store{Writer: mgr.GetClient(), Live: mgr.GetAPIReader(), LivePolicy: feed.LivePolicy}
-	if feed.Ownership {
-		if err := controllers.SetupHostClaims(mgr, feed, store, o.claimGrace); err != nil {
-			return err
-		}
-	}
 	webhooks.Register(mgr, feed, store, webhooks.Options{Namespace: o.namespace, GatewayClass: o.cluster.GatewayClass}, metrics.Registry)
-	if err := errors.Join(
+	errs := []error{
 		controllers.SetupTenants(mgr, feed, o.namespace, metrics.Registry),
 		mgr.AddReadyzCheck("inventory", feed.Ready),
 		mgr.AddReadyzCheck("webhooks", server.StartedChecker()),
-	); err != nil {
+	}
+	if feed.Ownership {
+		errs = append(errs, controllers.SetupHostClaims(mgr, feed, store, o.claimGrace))
+	}
+	if o.selfManagedCerts {
+		errs = append(errs, keeper.Setup(mgr))
+	}
+	if o.olm {
+		errs = append(errs, controllers.SetupOLM(mgr, o.namespace))
+	}
+	if err := errors.Join(errs...); err != nil {
 		return err
 	}
 	return o.run(ctx, mgr)
 }
 
-func (o *managerOptions) webhookServer() (webhook.Server, error) {
+func (o *managerOptions) webhookServer(keeper *servingcert.Keeper) (webhook.Server, error) {
 	host, portText, _ := net.SplitHostPort(o.webhookBind)
 	port, err := strconv.ParseUint(portText, 10, 16)
 	if err != nil || port == 0 {
 		return nil, fmt.Errorf("--webhook-bind-address is %q; write host:port or :port", o.webhookBind)
 	}
-	// Over HTTP/2 an API server would keep one connection, and so use only one replica.
-	http1 := func(c *tls.Config) { c.NextProtos = []string{"http/1.1"} }
-	return webhook.NewServer(webhook.Options{Host: host, Port: int(port), CertDir: o.certDir, TLSOpts: []func(*tls.Config){http1}}), nil
+	configure := func(c *tls.Config) {
+		// Over HTTP/2 an API server would keep one connection, and so use only one replica.
+		c.NextProtos = []string{"http/1.1"}
+		if o.selfManagedCerts {
+			c.GetCertificate = keeper.GetCertificate
+		}
+	}
+	return webhook.NewServer(webhook.Options{Host: host, Port: int(port), CertDir: o.certDir, TLSOpts: []func(*tls.Config){configure}}), nil
 }

@@ -1,0 +1,14 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: hostfence-manager-metrics
+  namespace: hostfence-system
+  labels:
+    app.kubernetes.io/name: hostfence
+    app.kubernetes.io/component: manager
+spec:
+  selector:
+    app.kubernetes.io/name: hostfence
+    app.kubernetes.io/component: manager
+  ports:
+  - {name: metrics, port: 8443, targetPort: metrics}

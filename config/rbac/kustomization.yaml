@@ -1,0 +1,7 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+- manager.yaml
+- metrics-reader.yaml
+- role.yaml
+- tenant-roles.yaml
