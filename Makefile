@@ -45,6 +45,10 @@ manifests: bin/controller-gen ## Generate the CRDs, RBAC roles and webhook confi
 		output:crd:dir=config/crd output:rbac:dir=config/rbac output:webhook:dir=config/webhook
 	bin/controller-gen rbac:roleName=hostfence-gateway paths=./controllers/gateway paths=./internal/watch output:rbac:dir=config/gateway
 
+.PHONY: chart
+chart: ## Copy config/ into the Helm chart.
+	go run ./hack/chart
+
 .PHONY: fmt
 fmt: ## Format the Go code.
 	go fmt ./...
@@ -66,7 +70,7 @@ lint: bin/golangci-lint ## Run golangci-lint, formatting checks included.
 
 .PHONY: verify
 verify: bin/controller-gen ## Fail if a generated file or go.mod is out of date.
-	@hack/verify-generated.sh generate manifests
+	@hack/verify-generated.sh generate manifests chart
 	go mod tidy -diff
 
 .PHONY: bin/dev

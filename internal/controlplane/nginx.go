@@ -3,8 +3,6 @@ package controlplane
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 )
@@ -22,28 +20,5 @@ func FindNGINX(ctx context.Context) (string, error) {
 			return filepath.Abs(found)
 		}
 	}
-
-	root, err := repositoryRoot(ctx)
-	if err != nil {
-		return "", err
-	}
-	unlock, err := lockBin(root)
-	if err != nil {
-		return "", err
-	}
-	defer unlock()
-
-	prefix := filepath.Join(root, "bin", "conda-nginx")
-	binary := filepath.Join(prefix, "bin", "nginx")
-	if _, err := exec.LookPath(binary); err == nil {
-		return binary, nil
-	}
-	if _, err := exec.LookPath("micromamba"); err != nil {
-		return "", ErrNoNGINX
-	}
-	fmt.Fprintln(os.Stderr, "Installing NGINX from conda-forge into bin/conda-nginx")
-	if _, err := run(ctx, root, "micromamba", "create", "--yes", "--quiet", "--prefix", prefix, "-c", "conda-forge", "nginx"); err != nil {
-		return "", errors.Join(ErrNoNGINX, err)
-	}
-	return exec.LookPath(binary)
+	return fromConda(ctx, "nginx", "nginx", ErrNoNGINX)
 }

@@ -1,0 +1,95 @@
+{{/* The labels of a component, given its name. They are also its selector. */}}
+{{- define "hostfence.labels" -}}
+app.kubernetes.io/name: hostfence
+app.kubernetes.io/component: {{ . }}
+{{- end }}
+
+{{/* A Deployment down to its Pod's containers. Takes root, component and that component's values. */}}
+{{- define "hostfence.deployment" -}}
+{{- $labels := include "hostfence.labels" .component -}}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: hostfence-{{ .component }}
+  namespace: {{ quote .root.Release.Namespace }}
+  labels: {{- $labels | nindent 4 }}
+spec:
+  replicas: {{ int .values.replicas }}
+  strategy:
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  selector:
+    matchLabels: {{- $labels | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- $labels | nindent 8 }}
+    spec:
+      serviceAccountName: hostfence-{{ .component }}
+      terminationGracePeriodSeconds: 40
+      {{- with .root.Values.imagePullSecrets }}
+      imagePullSecrets: {{- toYaml . | nindent 6 }}
+      {{- end }}
+      {{- range $field := list "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+      {{- with get $.values $field }}
+      {{- dict $field . | toYaml | nindent 6 }}
+      {{- end }}
+      {{- end }}
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: {type: RuntimeDefault}
+      topologySpreadConstraints:
+      {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
+      - topologyKey: {{ . }}
+        maxSkew: 1
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector:
+          matchLabels: {{- $labels | nindent 12 }}
+      {{- end }}
+{{- end }}
+
+{{/* A container's fields, but for its arguments, ports and mounts. Takes the same. */}}
+{{- define "hostfence.container" -}}
+{{- with .values.image -}}
+{{- if .digest -}}
+image: {{ printf "%s@%s" .repository .digest | quote }}
+{{- else -}}
+image: {{ printf "%s:%s" .repository (.tag | default $.root.Chart.AppVersion) | quote }}
+{{- end }}
+{{- with .pullPolicy }}
+imagePullPolicy: {{ . }}
+{{- end }}
+{{- end }}
+env:
+- name: POD_NAMESPACE
+  valueFrom:
+    fieldRef: {fieldPath: metadata.namespace}
+livenessProbe:
+  httpGet: {path: /healthz, port: probes}
+  timeoutSeconds: 5
+readinessProbe:
+  httpGet: {path: /readyz, port: probes}
+  periodSeconds: 2
+  timeoutSeconds: 2
+{{- with .values.resources }}
+resources: {{- toYaml . | nindent 2 }}
+{{- end }}
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities: {drop: [ALL]}
+{{- end }}
+
+{{/* The flags on which the manager and the gateway must agree, as list items under args. */}}
+{{- define "hostfence.sharedArgs" -}}
+{{- with .Values.routeDomains }}
+        - {{ join "," . | print "--route-domains=" | quote }}
+{{- end }}
+{{- with .Values.hostAnnotations }}
+        - {{ join "," . | print "--host-annotations=" | quote }}
+{{- end }}
+{{- if not .Values.hostOwnership }}
+        - --host-ownership=false
+{{- end }}
+{{- if ne .Values.gateway.class "hostfence" }}
+        - --gateway-class={{ .Values.gateway.class }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,44 @@
+{{- if .Values.gateway.enabled }}
+{{- $pod := dict "root" . "component" "gateway" "values" .Values.gateway }}
+{{- include "hostfence.deployment" $pod }}
+      containers:
+      - name: gateway
+        {{- include "hostfence.container" $pod | nindent 8 }}
+        args:
+        - gateway
+        {{- include "hostfence.sharedArgs" . }}
+        {{- with .Values.gateway.routeServices }}
+        {{- with .timeout }}
+        - --route-service-timeout={{ . }}
+        {{- end }}
+        {{- with .allowedCIDRs }}
+        - {{ join "," . | print "--route-service-allowed-cidrs=" | quote }}
+        {{- end }}
+        {{- with .resolver }}
+        - {{ print "--route-service-resolver=" . | quote }}
+        {{- end }}
+        {{- with .platformNamespaces }}
+        - {{ join "," . | print "--platform-namespaces=" | quote }}
+        {{- end }}
+        {{- if .hairpinning.enabled }}
+        - --hairpinning
+        {{- end }}
+        {{- with .hairpinning.allowlist }}
+        - {{ join "," . | print "--hairpinning-allowlist=" | quote }}
+        {{- end }}
+        {{- end }}
+        {{- range .Values.gateway.extraArgs }}
+        - {{ quote . }}
+        {{- end }}
+        ports:
+        - {name: http, containerPort: 8080}
+        - {name: https, containerPort: 8444}
+        - {name: metrics, containerPort: 8443}
+        - {name: probes, containerPort: 8081}
+        volumeMounts:
+        - {name: nginx, mountPath: /tmp}
+      volumes:
+      # In memory, since it holds private keys.
+      - name: nginx
+        emptyDir: {medium: Memory}
+{{- end }}

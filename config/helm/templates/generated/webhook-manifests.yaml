@@ -1,0 +1,185 @@
+{{/* Generated from config/webhook/manifests.yaml by `make chart`. DO NOT EDIT. */}}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  {{- if eq .Values.certificates "certManager" }}
+  annotations:
+    cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/hostfence-webhook
+  {{- else if eq .Values.certificates "openshift" }}
+  annotations:
+    service.beta.openshift.io/inject-cabundle: "true"
+  {{- end }}
+  name: hostfence
+webhooks:
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: hostfence-webhook
+      namespace: {{ quote .Release.Namespace }}
+      path: /validate-hosts
+  failurePolicy: Fail
+  matchConditions:
+  - expression: object.metadata.?annotations != oldObject.metadata.?annotations
+    name: annotations-change
+  name: host-annotations.hostfence.dev
+  namespaceSelector:
+    matchExpressions:
+    - key: stakater.com/tenant
+      operator: Exists
+  rules:
+  - apiGroups:
+    - networking.k8s.io
+    apiVersions:
+    - '*'
+    operations:
+    - UPDATE
+    resources:
+    - ingresses/status
+    scope: Namespaced
+  - apiGroups:
+    - route.openshift.io
+    apiVersions:
+    - '*'
+    operations:
+    - UPDATE
+    resources:
+    - routes/status
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: hostfence-webhook
+      namespace: {{ quote .Release.Namespace }}
+      path: /validate-hosts
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp) ||
+      object.?spec != oldObject.?spec || object.metadata.?annotations != oldObject.metadata.?annotations
+    name: not-just-finalizing
+  name: hosts.hostfence.dev
+  namespaceSelector:
+    matchExpressions:
+    - key: stakater.com/tenant
+      operator: Exists
+  rules:
+  - apiGroups:
+    - networking.k8s.io
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - ingresses
+    scope: Namespaced
+  - apiGroups:
+    - route.openshift.io
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - routes
+    scope: Namespaced
+  - apiGroups:
+    - gateway.networking.k8s.io
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - httproutes
+    - grpcroutes
+    - tlsroutes
+    - gateways
+    - listenersets
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: hostfence-webhook
+      namespace: {{ quote .Release.Namespace }}
+      path: /validate-namespaces
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || object.metadata.?labels[?'stakater.com/tenant']
+      != oldObject.metadata.?labels[?'stakater.com/tenant'] || object.metadata.?annotations[?'hostfence.dev/created-for']
+      != oldObject.metadata.?annotations[?'hostfence.dev/created-for']
+    name: membership-changes
+  name: namespaces.hostfence.dev
+  objectSelector:
+    matchExpressions:
+    - key: stakater.com/tenant
+      operator: Exists
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - namespaces
+    - namespaces/status
+    - namespaces/finalize
+  sideEffects: None
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: hostfence-webhook
+      namespace: {{ quote .Release.Namespace }}
+      path: /validate-routeservices
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || object.?spec != oldObject.?spec
+    name: spec-changes
+  name: routeservices.hostfence.dev
+  rules:
+  - apiGroups:
+    - hostfence.dev
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - routeservices
+  sideEffects: None
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: hostfence-webhook
+      namespace: {{ quote .Release.Namespace }}
+      path: /validate-tenants
+  failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || object.?spec != oldObject.?spec
+    name: spec-changes
+  name: tenants.hostfence.dev
+  rules:
+  - apiGroups:
+    - tenantoperator.stakater.com
+    apiVersions:
+    - v1beta3
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - tenants
+  sideEffects: None
+  timeoutSeconds: 10

@@ -1,0 +1,32 @@
+{{- $pod := dict "root" . "component" "manager" "values" .Values }}
+{{- $selfManaged := eq .Values.certificates "selfManaged" }}
+{{- include "hostfence.deployment" $pod }}
+      containers:
+      - name: manager
+        {{- include "hostfence.container" $pod | nindent 8 }}
+        args:
+        - manager
+        {{- if $selfManaged }}
+        - --self-managed-certs
+        {{- end }}
+        {{- include "hostfence.sharedArgs" . }}
+        {{- range .Values.extraArgs }}
+        - {{ quote . }}
+        {{- end }}
+        ports:
+        - {name: webhook, containerPort: 9443}
+        - {name: metrics, containerPort: 8443}
+        - {name: probes, containerPort: 8081}
+        volumeMounts:
+        - name: certificate
+          mountPath: /tmp/k8s-webhook-server/serving-certs
+          {{- if not $selfManaged }}
+          readOnly: true
+          {{- end }}
+      volumes:
+      - name: certificate
+        {{- if $selfManaged }}
+        emptyDir: {sizeLimit: 1Mi}
+        {{- else }}
+        secret: {secretName: hostfence-webhook-cert}
+        {{- end }}
