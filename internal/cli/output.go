@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -43,16 +45,18 @@ func writeJSON[T any](w io.Writer, value T) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(w, escape(string(encoded), func(r rune) (spelled string) {
-		if r == '\n' { // Within strings it is escaped already.
-			return "\n"
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			spelled += fmt.Sprintf(`\u%04x`, unit)
-		}
-		return spelled
-	}))
-	return err
+	out := bufio.NewWriter(w)
+	for line := range bytes.SplitSeq(encoded, []byte{'\n'}) {
+		_, _ = fmt.Fprintln(out, escape(string(line), spellInJSON)) // Flush returns the error.
+	}
+	return out.Flush()
+}
+
+func spellInJSON(r rune) (spelled string) {
+	for _, unit := range utf16.AppendRune(nil, r) {
+		spelled += fmt.Sprintf(`\u%04x`, unit)
+	}
+	return spelled
 }
 
 func writeYAML[T any](w io.Writer, value T) error {

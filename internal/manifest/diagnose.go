@@ -28,12 +28,17 @@ func diagnose(doc span, err error) (line int, problem string) {
 	indent := source[:len(source)-len(bytes.TrimLeft(source, " \t"))]
 	wildcard := bareWildcard.FindSubmatch(source)
 	template := templateOpen.FindIndex(doc.text)
+	noBreak := bytes.IndexRune(doc.text, '\u00a0')
 
 	switch {
 	case wildcard != nil && strings.Contains(cause, "alphabetic or numeric"):
 		problem = fmt.Sprintf("invalid YAML: a value that starts with * must be quoted; write %q", wildcard[1])
 	case template != nil && doc.from(template[0]).line <= fault.line, bytes.Contains(source, []byte("{{")):
 		problem += "; " + templateHint
+	case bytes.HasPrefix(source, []byte("```")):
+		problem += "; remove the Markdown fence"
+	case noBreak >= 0 && doc.from(noBreak).line <= fault.line:
+		problem += fmt.Sprintf("; line %d has a no-break space where a plain one may be meant", doc.from(noBreak).line)
 	case bytes.ContainsRune(indent, '\t'):
 		problem += "; indent with spaces, not tabs"
 	case strings.Contains(cause, "UTF-8"):

@@ -46,7 +46,11 @@ func TestBrokenInput(t *testing.T) {
 			`1 v1 Pod | 4: invalid JSON: invalid character '"' after object key:value pair`},
 		"JSON cut short": {"{\n\"a\": [1,\n2", "3: invalid JSON: unexpected end of JSON input"},
 		"JSON with a comment": {"{\n// note\n\"kind\": \"Pod\"}",
-			"2: invalid JSON: invalid character '/' looking for beginning of object key string"},
+			"2: invalid JSON: it cannot have comments; remove this one"},
+		"JSON after a comment": {"// note\n" + jsonPod, "1: invalid JSON: it cannot have comments; remove this one"},
+		"a Markdown fence":     {"```yaml\n" + pod + "```\n", "1: invalid YAML: found character that cannot start any token; remove the Markdown fence"},
+		"a no-break space": {"apiVersion:\u00a0v1\nkind: Pod\n", "2: invalid YAML: mapping values are not allowed in this context; " +
+			"line 1 has a no-break space where a plain one may be meant"},
 		"a billion laughs":  {laughs, expansion},
 		"an alias loop":     {pod + "a: &a [*a]\n", expansion},
 		"a huge object":     {pod + "a: " + strings.Repeat("x", maxObjectBytes), "1: this object is larger than the limit of 4 MiB"},

@@ -39,7 +39,8 @@ func (f *file) failTooLarge(line int) {
 func (f *file) readDocument(doc span) {
 	switch content := doc.content(); {
 	case len(content.text) == 0:
-	case content.text[0] == '{' || content.text[0] == '[':
+	case content.text[0] == '{' || content.text[0] == '[',
+		bytes.HasPrefix(content.text, []byte("//")), bytes.HasPrefix(content.text, []byte("/*")):
 		f.readJSON(content)
 	default:
 		f.readYAML(doc)

@@ -41,9 +41,12 @@ func (f *file) readAlmostJSON(rest, value span) {
 		f.readYAML(rest)
 		return
 	}
+	switch line := value.from(offset).line; {
+	case !comment:
+		f.fail(line, "invalid JSON: %v", err)
 	// Settings files such as tsconfig.json have comments, and are none of our business.
-	if f.named || !comment || mayHoldManifest(rest.text) {
-		f.fail(value.from(offset).line, "invalid JSON: %v", err)
+	case f.named || mayHoldManifest(rest.text):
+		f.fail(line, "invalid JSON: it cannot have comments; remove this one")
 	}
 }
 

@@ -2,6 +2,9 @@ package manifest
 
 import "strconv"
 
+// Stdin is the name of standard input in a Position.
+const Stdin = "stdin"
+
 // Position is a place in the input. Line counts from 1; 0 means the whole file.
 type Position struct {
 	File string

@@ -34,7 +34,7 @@ func Read(paths []string, stdin io.Reader, visit func(Document)) (Stats, []*Erro
 		if path != "-" {
 			w.walk(path, true)
 		} else if w.first("-") {
-			w.read("stdin", stdin, 0, true)
+			w.read(Stdin, stdin, 0, true)
 		}
 	}
 	return w.stats, w.errs

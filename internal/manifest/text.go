@@ -28,14 +28,24 @@ func readText(r io.Reader, size int64) ([]byte, error) {
 	if wide := wideEncoding(head); wide != nil {
 		r, size = wide.NewDecoder().Reader(r), size/2
 	}
-	text := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	if _, err := text.ReadFrom(r); err != nil {
+	text, err := readAll(r, size)
+	if err != nil {
 		return nil, err
 	}
 	if limited.N == 0 {
 		return nil, fileTooLarge()
 	}
-	return unixLines(text.Bytes()), nil
+	return unixLines(text), nil
+}
+
+// readAll leaves no spare capacity, which the collector would count as live.
+func readAll(r io.Reader, size int64) ([]byte, error) {
+	if size == 0 {
+		return io.ReadAll(r)
+	}
+	text := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err := text.ReadFrom(r)
+	return text.Bytes(), err
 }
 
 func fileTooLarge() error {

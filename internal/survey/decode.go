@@ -1,11 +1,13 @@
 package survey
 
 import (
+	"cmp"
 	stdjson "encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
 	"strings"
+	"time"
 
 	"sigs.k8s.io/json"
 
@@ -17,7 +19,7 @@ func decode[T any](d manifest.Document, into T) error {
 	if err != nil {
 		return err
 	}
-	return explainType(d, json.UnmarshalCaseSensitivePreserveInts(data, into))
+	return explainType(d, data, json.UnmarshalCaseSensitivePreserveInts(data, into))
 }
 
 // decodeStrictly refuses an unknown field, as the API server does: in a policy, a
@@ -32,11 +34,15 @@ func decodeStrictly[T any](d manifest.Document, into T) error {
 		return &manifest.Error{Position: d.At(field.FieldPath()), Problem: fmt.Sprintf(
 			"%s: a %s has no such field; check its spelling and indentation", field.FieldPath(), d.GVK.Kind)}
 	}
-	return explainType(d, err)
+	return explainType(d, data, err)
 }
 
 // explainType puts a type error in the terms of the file, not of Go.
-func explainType(d manifest.Document, err error) error {
+func explainType(d manifest.Document, data []byte, err error) error {
+	if bad, ok := errors.AsType[*time.ParseError](err); ok {
+		field := pathTo(data, func(_ string, token stdjson.Token, _ int64) bool { return token == bad.Value })
+		return &manifest.Error{Position: d.At(field), Problem: field + ": it must be a time such as 2026-01-31T12:00:00Z"}
+	}
 	var mismatch *stdjson.UnmarshalTypeError
 	if !errors.As(err, &mismatch) {
 		return err
@@ -60,6 +66,10 @@ func explainType(d manifest.Document, err error) error {
 			path = append(path, part)
 		}
 	}
+	// The decoder's path has no indices and no map keys, but it does say how far it had read.
 	field := strings.Join(path, ".")
+	field = cmp.Or(pathTo(data, func(path string, _ stdjson.Token, end int64) bool {
+		return end >= mismatch.Offset && strings.HasPrefix(subscript.ReplaceAllString(path, ""), field)
+	}), field)
 	return &manifest.Error{Position: d.At(field), Problem: fmt.Sprintf("%s: it must be %s", field, want)}
 }

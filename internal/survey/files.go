@@ -27,7 +27,9 @@ import (
 // given. What cannot be read becomes a finding.
 func (s *Survey) ReadFiles(paths []string, stdin io.Reader, namespace string) {
 	kinds := claims.KindsByName()
+	emptyPipe := slices.Contains(paths, "-")
 	s.read(paths, stdin, func(d manifest.Document) error {
+		emptyPipe = emptyPipe && d.File != manifest.Stdin
 		kind, claimsHosts := kinds[d.GVK.GroupKind()]
 		switch {
 		case claimsHosts && slices.Contains(kind.Versions, d.GVK.Version):
@@ -42,6 +44,11 @@ func (s *Survey) ReadFiles(paths []string, stdin io.Reader, namespace string) {
 		}
 		return s.addMembership(d)
 	})
+	// This is all that shows of a failed command in a shell without pipefail.
+	if emptyPipe && !slices.ContainsFunc(s.findings, func(f Finding) bool { return f.File == manifest.Stdin }) {
+		s.findings = append(s.findings, finding(Warning, manifest.Position{File: manifest.Stdin}, claims.Ref{}, "", reasonNoInput,
+			"standard input held no object; check the command that feeds it."))
+	}
 }
 
 // ReadTenants adds only the Tenants and Namespaces of the files.
@@ -92,6 +99,8 @@ func (s *Survey) addMembership(d manifest.Document) error {
 		return s.addTenant(d)
 	case d.GVK.Kind == "Tenant" && (d.GVK.Group == v1beta3.GroupVersion.Group || d.GVK.Group == ""):
 		return &manifest.Error{Position: d.At("apiVersion"), Problem: "apiVersion: a Tenant needs " + v1beta3.GroupVersion.String()}
+	default:
+		return checkSpelling(d)
 	}
 	return nil
 }

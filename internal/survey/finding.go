@@ -26,6 +26,7 @@ const (
 	reasonPolicyWarning = "PolicyWarning"
 	reasonNoTenant      = "TenantUnknown"
 	reasonNoParent      = "ParentUnknown"
+	reasonNoInput       = "InputEmpty"
 	reasonNoVersion     = "VersionUnknown"
 )
 
