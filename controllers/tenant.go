@@ -122,6 +122,7 @@ func (r *tenantReconciler) converge(ctx context.Context, tenant *v1beta3.Tenant)
 	}
 	r.violations.WithLabelValues(tenant.Name).Set(float64(len(seen.report.Violations)))
 	announceErr := r.announcer.announce(ctx, tenant, seen.policy, seen.report)
+	seen.unannounced = announceErr != nil
 
 	if status := seen.status(tenant); !equality.Semantic.DeepEqual(status, tenant.Status) {
 		tenant.Status = status
@@ -161,5 +162,6 @@ func stale(err error) bool {
 		}
 		return true
 	}
-	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || errors.Is(err, errUnfinished)
+	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) ||
+		apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) || errors.Is(err, errUnfinished)
 }

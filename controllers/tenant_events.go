@@ -3,6 +3,7 @@ package controllers
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -21,6 +23,10 @@ import (
 
 // maxEventsPerTurn keeps one tenant's flood of violations from holding a worker.
 const maxEventsPerTurn = 100
+
+// eventsPending ends the HostsCompliant message while some violation has no Event, so
+// that the next leader takes over what this one left.
+const eventsPending = " Some have no Event yet."
 
 // announcer raises one Event for each violation. It creates them itself, since an
 // event recorder drops bursts and repeats everything after a restart.
@@ -41,32 +47,58 @@ func newAnnouncer(c client.Writer) *announcer {
 	return a
 }
 
-func (a *announcer) announce(ctx context.Context, tenant *v1beta3.Tenant, p *policy.Policy, report audit.Report) (err error) {
+// announce returns an error unless every violation now has its Event.
+func (a *announcer) announce(ctx context.Context, tenant *v1beta3.Tenant, p *policy.Policy, report audit.Report) error {
 	a.mu.Lock()
 	before, known := a.raised[tenant.Name]
 	a.mu.Unlock()
-	// After a restart, the status tells what the previous leader announced.
-	stored := tenant.Status.Hosts
-	unchanged := int(stored.ViolationCount) == len(report.Violations) && slices.Equal(stored.Violations, listed(report))
+	if !known {
+		before = announcedEarlier(tenant.Status, report)
+	}
 
 	now, budget := map[string]bool{}, maxEventsPerTurn
+	var errs []error
+	// A namespace that refuses Events, by a quota for one, must not silence the others.
+	refusing := map[string]bool{}
+	unfinished := false
 	for _, v := range report.Violations {
 		name := eventName(v)
 		switch {
-		case before[name], !known && (unchanged || slices.Contains(stored.Violations, v.Status())):
+		case before[name]:
 			now[name] = true
+		case refusing[v.Object.Namespace]:
 		case budget == 0:
-			err = errUnfinished
-		case err == nil:
+			unfinished = true
+		default:
 			budget--
-			err = a.raise(ctx, name, p, v)
-			now[name] = err == nil
+			err := a.raise(ctx, name, p, v)
+			now[name], refusing[v.Object.Namespace], errs = err == nil, err != nil, append(errs, err)
 		}
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.raised[tenant.Name] = now
-	return err
+	if err := errors.Join(errs...); err != nil || !unfinished {
+		return err
+	}
+	return errUnfinished
+}
+
+// announcedEarlier returns the Events that, going by the status, a previous leader raised.
+// Asking the API server would not do: it forgets an Event after an hour.
+func announcedEarlier(status v1beta3.TenantStatus, report audit.Report) map[string]bool {
+	if c := meta.FindStatusCondition(status.Conditions, v1beta3.ConditionHostsCompliant); c != nil && strings.HasSuffix(c.Message, eventsPending) {
+		return nil
+	}
+	stored := status.Hosts
+	unchanged := int(stored.ViolationCount) == len(report.Violations) && slices.Equal(stored.Violations, listed(report))
+	names := map[string]bool{}
+	for _, v := range report.Violations {
+		if unchanged || slices.Contains(stored.Violations, v.Status()) {
+			names[eventName(v)] = true
+		}
+	}
+	return names
 }
 
 func (a *announcer) forget(tenant string) {

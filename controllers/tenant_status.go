@@ -26,6 +26,7 @@ type observation struct {
 	failure          error
 	namespaces       []string
 	report           audit.Report
+	unannounced      bool
 }
 
 func (o observation) status(tenant *v1beta3.Tenant) v1beta3.TenantStatus {
@@ -58,8 +59,11 @@ func (o observation) status(tenant *v1beta3.Tenant) v1beta3.TenantStatus {
 	reason, message := o.readiness()
 	set(v1beta3.ConditionReady, reason == v1beta3.ReasonReconciled, reason, message)
 	if n := len(o.report.Violations); n > 0 {
-		set(v1beta3.ConditionHostsCompliant, false, v1beta3.ReasonViolationsFound,
-			fmt.Sprintf("Hosts of stored objects that would be denied now: %d. See status.hosts.violations.", n))
+		message := fmt.Sprintf("Hosts of stored objects that would be denied now: %d. See status.hosts.violations.", n)
+		if o.unannounced {
+			message += eventsPending
+		}
+		set(v1beta3.ConditionHostsCompliant, false, v1beta3.ReasonViolationsFound, message)
 	} else {
 		set(v1beta3.ConditionHostsCompliant, true, v1beta3.ReasonNoViolations, "Every stored object would be admitted now.")
 	}

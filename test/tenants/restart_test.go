@@ -5,6 +5,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -29,8 +30,8 @@ func writes(methods ...string) (sum float64) {
 	return sum
 }
 
-// obstruct makes the API server refuse one operation on one namespace, which stops the manager at a known point.
-func obstruct(operation, name string, probe func() error) (lift func()) {
+// obstruct makes the API server refuse one operation on or in one namespace, which stops the manager at a known point.
+func obstruct(operation, resource, name string, probe func() error) (lift func()) {
 	GinkgoHelper()
 	manifest := fmt.Sprintf(`
 apiVersion: admissionregistration.k8s.io/v1
@@ -38,15 +39,16 @@ kind: ValidatingAdmissionPolicy
 metadata: {name: %[2]s}
 spec:
   matchConstraints:
+    namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %[2]s}}
     resourceRules:
-    - {apiGroups: [""], apiVersions: [v1], resources: [namespaces], operations: [%[1]s], resourceNames: [%[2]s]}
+    - {apiGroups: [""], apiVersions: [v1], resources: [%[3]s], operations: [%[1]s]}
   validations: [{expression: "false", message: obstructed}]
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata: {name: %[2]s}
 spec: {policyName: %[2]s, validationActions: [Deny]}
-`, operation, name)
+`, operation, name, resource)
 	kubectl(manifest, "create", "-f", "-")
 	Eventually(probe).Should(MatchError(Mention("obstructed")))
 	return func() { kubectl(manifest, "delete", "--wait=false", "-f", "-") }
@@ -83,13 +85,42 @@ var _ = Describe("The manager", func() {
 		Eventually(writes).WithArguments("PUT", "PATCH").ShouldNot(BeZero())
 	})
 
+	It("raises the Events that it had not got to when it was killed", func() {
+		t := newTeam("a", "b")
+		t.Spec.HostValidationConfig.Mode = v1beta3.ModeWarn
+		t.onboard()
+		probe := &corev1.Event{
+			ObjectMeta: metav1.ObjectMeta{Namespace: t.ns("a"), Name: "probe"}, InvolvedObject: corev1.ObjectReference{Namespace: t.ns("a")},
+		}
+		lift := obstruct("CREATE", "events", t.ns("a"), func() error { return cluster.DryRun(ctx, probe) })
+		hosts := make([]string, 120)
+		for i := range hosts {
+			hosts[i] = t.outside(fmt.Sprint("app", i))
+		}
+		Expect(cluster.Create(ctx, Ingress(t.ns("a"), hosts...))).To(Succeed())
+		Expect(cluster.Create(ctx, Ingress(t.ns("b"), t.outside("other")))).To(Succeed())
+		Eventually(t.status).Should(HaveField("Hosts.ViolationCount", BeEquivalentTo(len(hosts)+1)))
+		Eventually(events).WithArguments(t.ns("b")).Should(HaveLen(1), "one namespace does not silence the next")
+		message := func() string { return t.await(v1beta3.ConditionHostsCompliant, metav1.ConditionFalse).Message }
+		const settled = "Hosts of stored objects that would be denied now: 121. See status.hosts.violations."
+		Expect(message()).To(Equal(settled + " Some have no Event yet."))
+
+		cluster.Managers[0].Kill()
+		Expect(events(t.ns("a"))).To(BeEmpty())
+		lift()
+		restart()
+		Eventually(events).WithArguments(t.ns("a")).Should(HaveLen(len(hosts)))
+		Eventually(message).Should(Equal(settled))
+		Expect(events(t.ns("b"))).To(HaveLen(1))
+	})
+
 	It("finishes an onboarding and a deletion that it was killed in", func() {
 		t := purgingTeam("a", "b", "c")
 		t.Spec.Namespaces.Metadata.Common.Labels = map[string]string{"cost": "a"}
 		all, middle := []string{t.ns("a"), t.ns("b"), t.ns("c")}, named(t.ns("b"))
 
 		By("onboarding")
-		lift := obstruct("CREATE", middle.Name, func() error { return cluster.DryRun(ctx, middle) })
+		lift := obstruct("CREATE", "namespaces", middle.Name, func() error { return cluster.DryRun(ctx, middle) })
 		Expect(cluster.Create(ctx, t.Tenant)).To(Succeed())
 		Expect(t.await(v1beta3.ConditionReady, metav1.ConditionFalse)).To(And(
 			HaveField("Reason", "ReconcileFailed"), HaveField("Message", Mention(middle.Name, "obstructed"))))
@@ -104,7 +135,7 @@ var _ = Describe("The manager", func() {
 		Expect(namespace(middle.Name).Labels).To(HaveKeyWithValue("cost", "a"))
 
 		By("deleting")
-		lift = obstruct("DELETE", middle.Name, func() error { return cluster.Delete(ctx, middle, client.DryRunAll) })
+		lift = obstruct("DELETE", "namespaces", middle.Name, func() error { return cluster.Delete(ctx, middle, client.DryRunAll) })
 		Expect(cluster.Delete(ctx, t.Tenant)).To(Succeed())
 		Eventually(purged).WithArguments(t.ns("a")).Should(BeTrue())
 		cluster.Managers[0].Kill()
