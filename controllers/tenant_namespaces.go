@@ -40,6 +40,9 @@ func (r *tenantReconciler) members(ctx context.Context, tenant *v1beta3.Tenant) 
 			refused = append(refused, l.TakenBy(tenancy.Of(ns.Labels)))
 		default:
 			members[l.Name] = ns
+			if ns.DeletionTimestamp != nil {
+				refused = append(refused, l.Terminating())
+			}
 		}
 	}
 	for _, name := range r.feed.Namespaces(tenant.Name) {

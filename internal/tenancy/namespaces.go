@@ -56,6 +56,11 @@ func (l Listed) TakenBy(tenant string) *field.Error {
 		"this namespace belongs to tenant %q; choose another name, or take it off that Tenant's list and change its label first", tenant))
 }
 
+// Terminating says why a listed namespace cannot be used for now.
+func (l Listed) Terminating() *field.Error {
+	return field.Invalid(l.Path, l.Name, "this namespace is being deleted; it is created again once it is gone, unless you take it off the list")
+}
+
 // PlatformPatterns match, as in path.Match, the namespaces of Kubernetes, OpenShift and hostfence.
 func PlatformPatterns(own string) []string {
 	return []string{"kube-*", "openshift", "openshift-*", own}

@@ -103,6 +103,16 @@ var _ = Describe("A Tenant's namespaces", func() {
 		}).Should(Succeed())
 	})
 
+	It("keep the Tenant from being Ready while a listed one is being deleted", func() {
+		t := newTeam("dev").onboard()
+		editNamespace(t.ns("dev"), func(m *metav1.ObjectMeta) { m.Finalizers = []string{"example.org/hold"} })
+		Expect(cluster.Delete(ctx, named(t.ns("dev")))).To(Succeed())
+		Expect(t.await(v1beta3.ConditionReady, metav1.ConditionFalse)).To(And(
+			HaveField("Reason", "NamespaceRefused"), HaveField("Message", Mention(t.ns("dev"), "is being deleted"))))
+		t.change(func(s *v1beta3.TenantSpec) { s.Namespaces.WithTenantPrefix = nil })
+		t.await(v1beta3.ConditionReady, metav1.ConditionTrue)
+	})
+
 	It("change owners when an administrator moves them to another tenant", func() {
 		from, to := newTeam().onboard(), newTeam().onboard()
 		name := cluster.NewNamespace(ctx, from.Name)
