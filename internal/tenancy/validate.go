@@ -67,6 +67,24 @@ func Warnings(t *v1beta3.Tenant) []string {
 			all = append(all, fmt.Sprintf("%s: this annotation cannot be overridden, and is left out.", path.Child("annotations").Key(CreatedFor)))
 		}
 	}
+	return append(all, unprefixed(t)...)
+}
+
+// unprefixed warns of specific metadata that names a namespace as withTenantPrefix does, and so misses it.
+func unprefixed(t *v1beta3.Tenant) []string {
+	listed := map[string]bool{}
+	for _, l := range Namespaces(t) {
+		listed[l.Name] = true
+	}
+	var all []string
+	for i, specific := range t.Spec.Namespaces.Metadata.Specific {
+		for j, name := range specific.Namespaces {
+			if full := t.Name + "-" + name; listed[full] && !listed[name] {
+				path := field.NewPath("spec", "namespaces", "metadata", "specific").Index(i).Child("namespaces").Index(j)
+				all = append(all, fmt.Sprintf("%s: this list takes full names, and the Tenant lists no namespace %q. Did you mean %q?", path, name, full))
+			}
+		}
+	}
 	return all
 }
 
