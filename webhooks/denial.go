@@ -20,14 +20,15 @@ func respond(req admission.Request, review policy.Review) (resp admission.Respon
 		return admit(), ""
 	}
 	resp = admit()
+	resp.Warnings = policy.Warnings(warned)
 	if len(denied) > 0 {
 		details := &metav1.StatusDetails{Group: req.Kind.Group, Kind: req.Kind.Kind, Name: req.Name}
 		for _, v := range denied {
 			details.Causes = append(details.Causes, metav1.StatusCause{Type: metav1.CauseType(v.Reason), Field: v.Field, Message: v.Detail})
 		}
 		resp = refuse(http.StatusForbidden, metav1.StatusReasonForbidden, review.Policy.Denial(denied), details)
+		resp.Warnings = policy.WarningsBesideDenial(warned)
 	}
-	resp.Warnings = policy.Warnings(warned)
 	resp.AuditAnnotations = map[string]string{"tenant": review.Policy.Tenant}
 	annotate(resp.AuditAnnotations, "denied", denied)
 	annotate(resp.AuditAnnotations, "warned", warned)

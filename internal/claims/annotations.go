@@ -93,7 +93,9 @@ func wwwTwins(field string, spec []Claim) []Claim {
 		if !found {
 			twin = "www." + twin
 		}
-		twins = append(twins, named(field, twin, FromAnnotation, hostname.Literal))
+		redirected := named(field, twin, FromAnnotation, hostname.Literal)
+		redirected.Redirect = true
+		twins = append(twins, redirected)
 	}
 	return twins
 }

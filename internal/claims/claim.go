@@ -43,6 +43,8 @@ type Claim struct {
 	CatchAll bool
 	// Generated marks the host that OpenShift would generate for this Route.
 	Generated bool
+	// Redirect marks the twin that from-to-www-redirect adds to one of the object's hosts.
+	Redirect bool
 }
 
 // Malformed reports whether the field holds something that is not a hostname.

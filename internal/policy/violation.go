@@ -67,6 +67,8 @@ func origin(c claims.Claim) string {
 	switch {
 	case c.Source == claims.FromParent:
 		return "The route has no spec.hostnames, so it takes this one from its parent's listener. "
+	case c.Redirect:
+		return "The annotation serves this name too, as a redirect: remove it if you do not need that. "
 	case c.Host.Name.IsWildcard() && (c.Field == "spec.host" || c.Field == "spec.subdomain"):
 		return "With wildcardPolicy Subdomain, a Route takes every name beside its own. "
 	}
@@ -107,14 +109,21 @@ func (p *Policy) Allowance() []string {
 const maxWarnings = 12
 
 // Warnings are the lines for violations that did not refuse the request.
-func Warnings(warned []Violation) []string {
+func Warnings(warned []Violation) []string { return warnings(warned, "Admitted") }
+
+// WarningsBesideDenial are Warnings for a request that other violations refused.
+func WarningsBesideDenial(warned []Violation) []string {
+	return warnings(warned, "Not a reason for the denial,")
+}
+
+func warnings(warned []Violation, outcome string) []string {
 	var lines []string
 	for _, v := range warned[:min(len(warned), maxWarnings)] {
-		why := " Admitted because the policy is in Warn mode."
+		why := " because the policy is in Warn mode."
 		if v.Stored {
-			why = " Admitted because the object already had it."
+			why = " because the object already had it."
 		}
-		lines = append(lines, v.String()+why)
+		lines = append(lines, v.String()+" "+outcome+why)
 	}
 	if more := len(warned) - maxWarnings; more > 0 {
 		lines = append(lines, fmt.Sprintf("%d more violations are not shown.", more))

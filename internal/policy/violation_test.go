@@ -11,8 +11,10 @@ import (
 func TestEachViolationSaysWhatToDo(t *testing.T) {
 	sample := policyOf(sampleConfig())
 	lists := policyOf(config{Allowed: []string{"shop.example.com"}, AllowedDomains: []string{"red.example.org"}, DenyWildcards: true})
-	generated, inherited := claim("web-red.apps.io"), claim("b.io")
+	generated, inherited := claim("web-red.apps.io"), claim("b.sap.dev")
 	generated.Generated, inherited.Source = true, claims.FromParent
+	redirect := claim("www.a.saap.dev")
+	redirect.Redirect = true
 
 	for _, c := range []struct {
 		policy *Policy
@@ -27,7 +29,8 @@ func TestEachViolationSaysWhatToDo(t *testing.T) {
 		{lists, claim("shpo.example.com"), `HostNotAllowed: tenant "red" may not use "shpo.example.com". Did you mean "shop.example.com"?`},
 		{lists, claim("a.red.exmple.org"), `HostNotAllowed: tenant "red" may not use "a.red.exmple.org". Did you mean "a.red.example.org"?`},
 		{sample, generated, `HostNotAllowed: tenant "red" may not use "web-red.apps.io". OpenShift generates this host, and the policy does not set allowGeneratedHosts.`},
-		{sample, inherited, `HostNotAllowed: tenant "red" may not use "b.io". The route has no spec.hostnames, so it takes this one from its parent's listener.`},
+		{sample, inherited, `HostNotAllowed: tenant "red" may not use "b.sap.dev". The route has no spec.hostnames, so it takes this one from its parent's listener.`},
+		{sample, redirect, `HostNotAllowed: tenant "red" may not use "www.a.saap.dev". The annotation serves this name too, as a redirect: remove it if you do not need that.`},
 		{sample, claim("*"), `HostRequired: tenant "red" may not take every host. Set a host, or ask your platform team for allowCatchAll.`},
 		{lists, claim("*.red.example.org"), `WildcardDenied: tenant "red" may not use "*.red.example.org": its policy sets denyWildcards. Name each host instead.`},
 		{lists, claim("*"), `WildcardDenied: tenant "red" may not take every host: its policy sets denyWildcards. Set a host.`},
@@ -66,6 +69,10 @@ func TestWarningsSayWhyTheObjectWasAdmitted(t *testing.T) {
 		`spec.rules[0].host: HostNotAllowed: tenant "red" may not use "new.dev". Admitted because the policy is in Warn mode.`,
 	}
 	if got := Warnings(warned); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	const beside = `spec.rules[0].host: HostNotAllowed: tenant "red" may not use "old.dev". Not a reason for the denial, because the object already had it.`
+	if got := WarningsBesideDenial(warned); got[0] != beside {
 		t.Errorf("got %q", got)
 	}
 	if got := Warnings(slices.Repeat(warned, 10)); got[len(got)-1] != "8 more violations are not shown." {
