@@ -2,6 +2,9 @@ SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .DEFAULT_GOAL := help
 
+VERSION ?= 0.1.0
+IMG ?= hostfence:$(VERSION)
+GATEWAY_IMG ?= hostfence-gateway:$(VERSION)
 REPLICAS ?= 1
 MANAGER_ARGS ?=
 GATEWAY_ARGS ?=
@@ -53,6 +56,21 @@ chart: ## Copy config/ into the Helm chart.
 fmt: ## Format the Go code.
 	go fmt ./...
 
+##@ Release
+
+.PHONY: build-installer
+build-installer: bin/kustomize ## Write dist/install.yaml and dist/gateway.yaml. Takes IMG and GATEWAY_IMG.
+	hack/build-installer.sh default "$(IMG)" dist/install.yaml
+	hack/build-installer.sh gateway "$(GATEWAY_IMG)" dist/gateway.yaml
+
+.PHONY: bundle
+bundle: bin/kustomize ## Generate the OLM bundle in bundle/. Takes VERSION and IMG.
+	bin/kustomize build config/base | go run ./hack/bundle -version "$(VERSION)" -image "$(IMG)" generate
+
+.PHONY: bundle-validate
+bundle-validate: bin/kustomize ## Run OLM's and OperatorHub's validators on bundle/, and compare it with config/.
+	bin/kustomize build config/base | go run ./hack/bundle validate
+
 ##@ Check
 
 # -count=1, because the test cache does not see the binary that the suites start.
@@ -70,7 +88,7 @@ lint: bin/golangci-lint ## Run golangci-lint, formatting checks included.
 
 .PHONY: verify
 verify: bin/controller-gen ## Fail if a generated file or go.mod is out of date.
-	@hack/verify-generated.sh generate manifests chart
+	@hack/verify-generated.sh generate manifests bundle chart
 	go mod tidy -diff
 
 .PHONY: bin/dev

@@ -1,0 +1,113 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: hostclaims.hostfence.dev
+spec:
+  group: hostfence.dev
+  names:
+    categories:
+    - hostfence
+    kind: HostClaim
+    listKind: HostClaimList
+    plural: hostclaims
+    singular: hostclaim
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.host
+      name: Host
+      type: string
+    - jsonPath: .spec.tenant
+      name: Tenant
+      type: string
+    - jsonPath: .spec.right
+      name: Right
+      type: string
+    - jsonPath: .spec.releasing
+      name: Releasing
+      priority: 1
+      type: boolean
+    - jsonPath: .spec.since
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          HostClaim records which tenant holds a hostname. hostfence writes it; to move a
+          name, edit the Tenants.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: spec is the record. It is all in spec, so that a backup restores
+              it.
+            properties:
+              anyDepth:
+                description: anyDepth is true for a wildcard that is held at any depth,
+                  not just for one label.
+                type: boolean
+              host:
+                description: host is the name or wildcard, normalised.
+                maxLength: 253
+                minLength: 1
+                type: string
+              releasing:
+                description: releasing marks a claim that no stored object needs.
+                  It ends soon unless it is used again.
+                type: boolean
+              request:
+                description: request identifies the last admission request that relied
+                  on the claim.
+                maxLength: 64
+                type: string
+              right:
+                description: |-
+                  right is how the holder's policy last admitted the name. It counts while the
+                  Tenant is missing or broken.
+                enum:
+                - Listed
+                - Matched
+                - Generated
+                - Ungranted
+                type: string
+              since:
+                description: since is when the holder began to use the name.
+                format: date-time
+                type: string
+              tenant:
+                description: tenant is the holder.
+                maxLength: 63
+                minLength: 1
+                type: string
+            required:
+            - host
+            - right
+            - since
+            - tenant
+            type: object
+        required:
+        - spec
+        type: object
+    selectableFields:
+    - jsonPath: .spec.tenant
+    served: true
+    storage: true
+    subresources: {}

@@ -1,0 +1,650 @@
+apiVersion: operators.coreos.com/v1alpha1
+kind: ClusterServiceVersion
+metadata:
+  annotations:
+    alm-examples: |-
+      [
+        {
+          "apiVersion": "tenantoperator.stakater.com/v1beta3",
+          "kind": "Tenant",
+          "metadata": {
+            "name": "red"
+          },
+          "spec": {
+            "accessControl": {
+              "editors": {
+                "groups": [
+                  "red-developers"
+                ]
+              },
+              "owners": {
+                "users": [
+                  "red-lead"
+                ]
+              },
+              "viewers": {
+                "groups": [
+                  "support"
+                ]
+              }
+            },
+            "desc": "The red team's storefront",
+            "hostValidationConfig": {
+              "allowedDomains": [
+                "red.example.com"
+              ]
+            },
+            "namespaces": {
+              "metadata": {
+                "common": {
+                  "labels": {
+                    "cost-center": "retail"
+                  }
+                }
+              },
+              "withTenantPrefix": [
+                "dev",
+                "prod"
+              ]
+            }
+          }
+        },
+        {
+          "apiVersion": "tenantoperator.stakater.com/v1beta3",
+          "kind": "Tenant",
+          "metadata": {
+            "name": "green"
+          },
+          "spec": {
+            "hostValidationConfig": {
+              "allowedDomains": [
+                "green.example.com"
+              ]
+            },
+            "routeServices": {
+              "hairpinning": {
+                "allowlist": [
+                  "login.green.example.com"
+                ],
+                "enabled": true
+              }
+            }
+          }
+        },
+        {
+          "apiVersion": "hostfence.dev/v1alpha1",
+          "kind": "RouteService",
+          "metadata": {
+            "name": "waf"
+          },
+          "spec": {
+            "url": "https://waf.green.example.com/inspect"
+          }
+        },
+        {
+          "apiVersion": "tenantoperator.stakater.com/v1beta3",
+          "kind": "Tenant",
+          "metadata": {
+            "name": "tenant-sample"
+          },
+          "spec": {
+            "hostValidationConfig": {
+              "allowed": [
+                "gateway.saap.dev",
+                "console.saap.dev",
+                "*.saap.prod"
+              ],
+              "allowedRegex": "^[a-zA-Z0-9-]+\\.saap\\.dev$",
+              "denyWildcards": false
+            }
+          }
+        }
+      ]
+    capabilities: Basic Install
+    categories: Security,Networking
+    containerImage: hostfence:0.1.0
+    createdAt: "2026-12-25T00:00:00Z"
+    description: Keeps each tenant's Ingresses, Routes and Gateway API objects to
+      the tenant's own hostnames.
+    features.operators.openshift.io/cnf: "false"
+    features.operators.openshift.io/cni: "false"
+    features.operators.openshift.io/csi: "false"
+    features.operators.openshift.io/disconnected: "false"
+    features.operators.openshift.io/fips-compliant: "false"
+    features.operators.openshift.io/proxy-aware: "false"
+    features.operators.openshift.io/tls-profiles: "false"
+    features.operators.openshift.io/token-auth-aws: "false"
+    features.operators.openshift.io/token-auth-azure: "false"
+    features.operators.openshift.io/token-auth-gcp: "false"
+    operatorframework.io/suggested-namespace: hostfence-system
+    operators.operatorframework.io/internal-objects: '["hostclaims.hostfence.dev"]'
+    repository: https://github.com/hostfence/hostfence
+    support: hostfence
+  labels:
+    operatorframework.io/arch.amd64: supported
+    operatorframework.io/arch.arm64: supported
+    operatorframework.io/os.linux: supported
+  name: hostfence.v0.1.0
+spec:
+  apiservicedefinitions: {}
+  cleanup:
+    enabled: false
+  customresourcedefinitions:
+    owned:
+    - description: A team, with its namespaces, its members and the hostnames that
+        it may use.
+      displayName: Tenant
+      kind: Tenant
+      name: tenants.tenantoperator.stakater.com
+      resources:
+      - kind: Namespace
+        name: ""
+        version: v1
+      - kind: RoleBinding
+        name: ""
+        version: v1
+      specDescriptors:
+      - description: What the tenant is, for people.
+        displayName: Description
+        path: desc
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: The hostnames that the tenant may use.
+        displayName: Host policy
+        path: hostValidationConfig
+      - description: Exact names and wildcards.
+        displayName: Allowed hosts
+        path: hostValidationConfig.allowed
+      - description: Domains, each with every name below it.
+        displayName: Allowed domains
+        path: hostValidationConfig.allowedDomains
+      - description: A regular expression for further names.
+        displayName: Allowed pattern
+        path: hostValidationConfig.allowedRegex
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: Refuses wildcard hosts.
+        displayName: Deny wildcards
+        path: hostValidationConfig.denyWildcards
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: Admits objects that answer for every host.
+        displayName: Allow catch-all
+        path: hostValidationConfig.allowCatchAll
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - description: Admits the names that OpenShift generates for Routes.
+        displayName: Allow generated hosts
+        path: hostValidationConfig.allowGeneratedHosts
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - description: Names that the tenant shares with other tenants.
+        displayName: Shared hosts
+        path: hostValidationConfig.shared
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      - description: Whether a violation is refused or only reported.
+        displayName: Mode
+        path: hostValidationConfig.mode
+      - description: The namespaces that hostfence creates for the tenant.
+        displayName: Namespaces
+        path: namespaces
+      - description: Deleting the Tenant deletes the namespaces that hostfence created,
+          with everything in them.
+        displayName: Delete namespaces with the Tenant
+        path: namespaces.onDeletePurgeNamespaces
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: The users and groups that own, edit and view the tenant's namespaces.
+        displayName: Members
+        path: accessControl
+      - description: Lets calls to route services stay inside the gateway.
+        displayName: Hairpinning
+        path: routeServices.hairpinning.enabled
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:booleanSwitch
+      - description: The route services' hosts that may be called inside the gateway.
+        displayName: Hairpinning allowlist
+        path: routeServices.hairpinning.allowlist
+      statusDescriptors:
+      - description: The state of the tenant.
+        displayName: Conditions
+        path: conditions
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
+      - description: How many namespaces the tenant has.
+        displayName: Namespaces
+        path: namespaceCount
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: How many hostnames the tenant's objects use.
+        displayName: Hosts in use
+        path: hosts.inUse
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: How often stored objects break the host policy.
+        displayName: Violations
+        path: hosts.violationCount
+        x-descriptors:
+        - urn:alm:descriptor:text
+      version: v1beta3
+    - description: A service that an HTTPRoute's requests pass through before they
+        reach the backend. It needs the gateway.
+      displayName: Route service
+      kind: RouteService
+      name: routeservices.hostfence.dev
+      specDescriptors:
+      - description: Where the gateway sends each request first.
+        displayName: URL
+        path: url
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: The certificates, in PEM, that verify the service.
+        displayName: CA bundle
+        path: caBundle
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:advanced
+      statusDescriptors:
+      - description: The state of the route service.
+        displayName: Conditions
+        path: conditions
+        x-descriptors:
+        - urn:alm:descriptor:io.kubernetes.conditions
+      - description: Internal if calls stay inside the gateway, and External otherwise.
+        displayName: Resolution
+        path: resolution
+        x-descriptors:
+        - urn:alm:descriptor:text
+      - description: Why calls go that way.
+        displayName: Reason
+        path: reason
+        x-descriptors:
+        - urn:alm:descriptor:text
+      version: v1alpha1
+    - description: The record of which tenant holds a hostname. hostfence writes it.
+      displayName: Host claim
+      kind: HostClaim
+      name: hostclaims.hostfence.dev
+      specDescriptors:
+      - description: The name or wildcard.
+        displayName: Host
+        path: host
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      - description: The holder.
+        displayName: Tenant
+        path: tenant
+        x-descriptors:
+        - urn:alm:descriptor:com.tectonic.ui:text
+      version: v1alpha1
+  description: |
+    In a shared cluster, any team can put any hostname on an Ingress or a Route and take another team's traffic.
+    With hostfence, the platform team writes one `Tenant` per team and lists the names that the team may use.
+    An Ingress, Route or Gateway API object for any other name is refused when it is applied.
+
+    A Tenant also creates the team's namespaces and binds its owners, editors and viewers in them.
+
+    ### Before you install
+
+    * hostfence judges only namespaces with the label `stakater.com/tenant`. While it is down, hosts cannot be written
+      in those namespaces, and the namespaces themselves cannot be changed. Other namespaces are not affected.
+    * The `Tenant` CRD has the same name as that of Stakater's Multi-Tenant Operator, so a cluster can run only one
+      of the two. hostfence is independent of Stakater.
+    * The Route and Gateway API CRDs are optional.
+    * The gateway, which serves HTTPRoutes and RouteServices, is optional and is installed separately.
+  displayName: hostfence
+  icon:
+  - base64data: PHN2ZyB4bWxucz0iaHR0cDovL3d3dy53My5vcmcvMjAwMC9zdmciIHZpZXdCb3g9IjAgMCA2NCA2NCIgcm9sZT0iaW1nIiBhcmlhLWxhYmVsPSJob3N0ZmVuY2UiPgogIDxyZWN0IHdpZHRoPSI2NCIgaGVpZ2h0PSI2NCIgcng9IjEyIiBmaWxsPSIjMTc0MDVjIi8+CiAgPHBhdGggZD0iTTcgMjhoNTB2NUg3ek03IDQyaDUwdjVIN3oiIGZpbGw9IiM3ZmIyY2YiLz4KICA8cGF0aCBkPSJNMTEgNTRWMjJsNS03IDUgN3YzMnpNNDMgNTRWMjJsNS03IDUgN3YzMnoiIGZpbGw9IiNmZmYiLz4KICA8cGF0aCBkPSJNMjcgNTRWMTdsNS03IDUgN3YzN3oiIGZpbGw9IiNmNWI4M2QiLz4KPC9zdmc+Cg==
+    mediatype: image/svg+xml
+  install:
+    spec:
+      clusterPermissions:
+      - rules:
+        - apiGroups:
+          - ""
+          resources:
+          - namespaces
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
+          - ""
+          - events.k8s.io
+          resources:
+          - events
+          verbs:
+          - create
+          - patch
+        - apiGroups:
+          - apiextensions.k8s.io
+          resources:
+          - customresourcedefinitions
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - authentication.k8s.io
+          resources:
+          - tokenreviews
+          verbs:
+          - create
+        - apiGroups:
+          - authorization.k8s.io
+          resources:
+          - subjectaccessreviews
+          verbs:
+          - create
+        - apiGroups:
+          - config.openshift.io
+          resourceNames:
+          - cluster
+          resources:
+          - ingresses
+          verbs:
+          - get
+        - apiGroups:
+          - gateway.networking.k8s.io
+          resources:
+          - gateways
+          - grpcroutes
+          - httproutes
+          - listenersets
+          - tlsroutes
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - hostfence.dev
+          resources:
+          - hostclaims
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - update
+          - watch
+        - apiGroups:
+          - networking.k8s.io
+          resources:
+          - ingresses
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resources:
+          - clusterrolebindings
+          - clusterroles
+          - rolebindings
+          verbs:
+          - create
+          - delete
+          - get
+          - list
+          - patch
+          - watch
+        - apiGroups:
+          - rbac.authorization.k8s.io
+          resourceNames:
+          - admin
+          - edit
+          - hostfence-tenant-editor
+          - hostfence-tenant-owner
+          - hostfence-tenant-viewer
+          - view
+          resources:
+          - clusterroles
+          verbs:
+          - bind
+        - apiGroups:
+          - route.openshift.io
+          resources:
+          - routes
+          verbs:
+          - get
+          - list
+          - watch
+        - apiGroups:
+          - tenantoperator.stakater.com
+          resources:
+          - tenants
+          verbs:
+          - get
+          - list
+          - patch
+          - update
+          - watch
+        - apiGroups:
+          - tenantoperator.stakater.com
+          resources:
+          - tenants/status
+          verbs:
+          - update
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resources:
+          - validatingwebhookconfigurations
+          verbs:
+          - list
+          - watch
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - hostfence-hosts
+          resources:
+          - validatingwebhookconfigurations
+          verbs:
+          - create
+          - patch
+          - delete
+        serviceAccountName: hostfence-manager
+      deployments:
+      - label:
+          app.kubernetes.io/component: manager
+          app.kubernetes.io/name: hostfence
+        name: hostfence-manager
+        spec:
+          replicas: 2
+          selector:
+            matchLabels:
+              app.kubernetes.io/component: manager
+              app.kubernetes.io/name: hostfence
+          strategy:
+            rollingUpdate:
+              maxSurge: 1
+              maxUnavailable: 0
+          template:
+            metadata:
+              labels:
+                app.kubernetes.io/component: manager
+                app.kubernetes.io/name: hostfence
+            spec:
+              containers:
+              - args:
+                - manager
+                - --olm
+                env:
+                - name: POD_NAMESPACE
+                  valueFrom:
+                    fieldRef:
+                      fieldPath: metadata.namespace
+                image: hostfence:0.1.0
+                livenessProbe:
+                  httpGet:
+                    path: /healthz
+                    port: probes
+                  timeoutSeconds: 5
+                name: manager
+                ports:
+                - containerPort: 9443
+                  name: webhook
+                - containerPort: 8443
+                  name: metrics
+                - containerPort: 8081
+                  name: probes
+                readinessProbe:
+                  httpGet:
+                    path: /readyz
+                    port: probes
+                  periodSeconds: 2
+                  timeoutSeconds: 2
+                resources:
+                  requests:
+                    cpu: 100m
+                    memory: 128Mi
+                securityContext:
+                  allowPrivilegeEscalation: false
+                  capabilities:
+                    drop:
+                    - ALL
+                  readOnlyRootFilesystem: true
+              nodeSelector:
+                kubernetes.io/os: linux
+              securityContext:
+                runAsNonRoot: true
+                seccompProfile:
+                  type: RuntimeDefault
+              serviceAccountName: hostfence-manager
+              terminationGracePeriodSeconds: 40
+              topologySpreadConstraints:
+              - labelSelector:
+                  matchLabels:
+                    app.kubernetes.io/component: manager
+                    app.kubernetes.io/name: hostfence
+                maxSkew: 1
+                topologyKey: kubernetes.io/hostname
+                whenUnsatisfiable: ScheduleAnyway
+              - labelSelector:
+                  matchLabels:
+                    app.kubernetes.io/component: manager
+                    app.kubernetes.io/name: hostfence
+                maxSkew: 1
+                topologyKey: topology.kubernetes.io/zone
+                whenUnsatisfiable: ScheduleAnyway
+      permissions:
+      - rules:
+        - apiGroups:
+          - coordination.k8s.io
+          resources:
+          - leases
+          verbs:
+          - create
+        - apiGroups:
+          - coordination.k8s.io
+          resourceNames:
+          - hostfence-manager
+          resources:
+          - leases
+          verbs:
+          - get
+          - update
+        serviceAccountName: hostfence-manager
+    strategy: deployment
+  installModes:
+  - supported: false
+    type: OwnNamespace
+  - supported: false
+    type: SingleNamespace
+  - supported: false
+    type: MultiNamespace
+  - supported: true
+    type: AllNamespaces
+  keywords:
+  - multi-tenancy
+  - hostname
+  - ingress
+  - route
+  - gateway-api
+  - admission
+  links:
+  - name: Source and documentation
+    url: https://github.com/hostfence/hostfence
+  maturity: alpha
+  minKubeVersion: 1.31.0
+  provider:
+    name: hostfence
+    url: https://github.com/hostfence/hostfence
+  relatedImages:
+  - image: hostfence:0.1.0
+    name: manager
+  version: 0.1.0
+  webhookdefinitions:
+  - admissionReviewVersions:
+    - v1
+    containerPort: 443
+    deploymentName: hostfence-manager
+    failurePolicy: Fail
+    generateName: namespaces.hostfence.dev
+    objectSelector:
+      matchExpressions:
+      - key: stakater.com/tenant
+        operator: Exists
+    rules:
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - namespaces
+      - namespaces/status
+      - namespaces/finalize
+    sideEffects: None
+    targetPort: 9443
+    timeoutSeconds: 10
+    type: ValidatingAdmissionWebhook
+    webhookPath: /validate-namespaces
+  - admissionReviewVersions:
+    - v1
+    containerPort: 443
+    deploymentName: hostfence-manager
+    failurePolicy: Fail
+    generateName: routeservices.hostfence.dev
+    rules:
+    - apiGroups:
+      - hostfence.dev
+      apiVersions:
+      - v1alpha1
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - routeservices
+    sideEffects: None
+    targetPort: 9443
+    timeoutSeconds: 10
+    type: ValidatingAdmissionWebhook
+    webhookPath: /validate-routeservices
+  - admissionReviewVersions:
+    - v1
+    containerPort: 443
+    deploymentName: hostfence-manager
+    failurePolicy: Fail
+    generateName: tenants.hostfence.dev
+    rules:
+    - apiGroups:
+      - tenantoperator.stakater.com
+      apiVersions:
+      - v1beta3
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - tenants
+    sideEffects: None
+    targetPort: 9443
+    timeoutSeconds: 10
+    type: ValidatingAdmissionWebhook
+    webhookPath: /validate-tenants

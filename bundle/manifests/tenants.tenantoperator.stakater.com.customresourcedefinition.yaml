@@ -1,0 +1,535 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: tenants.tenantoperator.stakater.com
+spec:
+  group: tenantoperator.stakater.com
+  names:
+    categories:
+    - hostfence
+    kind: Tenant
+    listKind: TenantList
+    plural: tenants
+    singular: tenant
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.namespaceCount
+      name: Namespaces
+      type: integer
+    - jsonPath: .status.hosts.inUse
+      name: Hosts
+      type: integer
+    - jsonPath: .status.hosts.violationCount
+      name: Violations
+      type: integer
+    - jsonPath: .status.hosts.mode
+      name: Mode
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1beta3
+    schema:
+      openAPIV3Schema:
+        description: |-
+          Tenant is one team's share of the cluster: its namespaces, who has access to
+          them and which hostnames they may use. The platform team writes it.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: spec is what the tenant is given.
+            properties:
+              accessControl:
+                description: accessControl says who works in the tenant's namespaces.
+                properties:
+                  editors:
+                    description: editors are bound to the edit role, and may manage
+                      routes.
+                    properties:
+                      groups:
+                        description: groups are group names.
+                        items:
+                          maxLength: 1024
+                          type: string
+                        maxItems: 10000
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      users:
+                        description: users are user names.
+                        items:
+                          maxLength: 1024
+                          type: string
+                        maxItems: 10000
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  owners:
+                    description: owners are bound to the admin role, and may manage
+                      Gateways and routes.
+                    properties:
+                      groups:
+                        description: groups are group names.
+                        items:
+                          maxLength: 1024
+                          type: string
+                        maxItems: 10000
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      users:
+                        description: users are user names.
+                        items:
+                          maxLength: 1024
+                          type: string
+                        maxItems: 10000
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  viewers:
+                    description: viewers are bound to the view role, and may read
+                      Gateways and routes.
+                    properties:
+                      groups:
+                        description: groups are group names.
+                        items:
+                          maxLength: 1024
+                          type: string
+                        maxItems: 10000
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      users:
+                        description: users are user names.
+                        items:
+                          maxLength: 1024
+                          type: string
+                        maxItems: 10000
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                type: object
+              desc:
+                description: desc is free text about the tenant.
+                maxLength: 65536
+                type: string
+              hibernation:
+                description: hibernation is stored and not acted on.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              hostValidationConfig:
+                description: |-
+                  hostValidationConfig says which hostnames the tenant's namespaces may use.
+                  Without it they may use any name that no other tenant holds.
+                properties:
+                  allowCatchAll:
+                    description: |-
+                      allowCatchAll permits objects that take every host, such as an Ingress rule
+                      without one. It cannot be set together with denyWildcards.
+                    type: boolean
+                  allowGeneratedHosts:
+                    description: |-
+                      allowGeneratedHosts permits a Route the host that OpenShift generates for
+                      it: <name>-<namespace>.<route domain>.
+                    type: boolean
+                  allowed:
+                    description: |-
+                      allowed lists exact names. A wildcard is compared as written:
+                      "*.example.com" permits that wildcard host, and not "app.example.com".
+                    items:
+                      maxLength: 1024
+                      type: string
+                    maxItems: 10000
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  allowedDomains:
+                    description: |-
+                      allowedDomains lists domains. Each permits itself and everything under it
+                      at any depth, wildcards included.
+                    items:
+                      maxLength: 1024
+                      type: string
+                    maxItems: 10000
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  allowedRegex:
+                    description: |-
+                      allowedRegex is an RE2 expression that must match the whole name, ignoring
+                      case. It never permits a wildcard host.
+                    maxLength: 4096
+                    type: string
+                  denyWildcards:
+                    description: denyWildcards denies every wildcard host and every
+                      catch-all, even if listed.
+                    type: boolean
+                  mode:
+                    description: |-
+                      mode is Enforce, the default, or Warn. In Warn mode HostNotAllowed,
+                      WildcardDenied and HostRequired are warnings; the other reasons still deny.
+                    enum:
+                    - Enforce
+                    - Warn
+                    type: string
+                  shared:
+                    description: |-
+                      shared lists names that this tenant may use alongside other tenants that
+                      list them too. A wildcard shares the names under it. It grants nothing by itself.
+                    items:
+                      maxLength: 1024
+                      type: string
+                    maxItems: 10000
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              imageRegistries:
+                description: imageRegistries is stored and not acted on.
+                properties:
+                  allowed:
+                    description: allowed is stored and not acted on.
+                    items:
+                      maxLength: 1024
+                      type: string
+                    maxItems: 10000
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              ingressClasses:
+                description: ingressClasses is stored and not acted on.
+                properties:
+                  allowed:
+                    description: allowed is stored and not acted on.
+                    items:
+                      maxLength: 1024
+                      type: string
+                    maxItems: 10000
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              namespaces:
+                description: namespaces lists the namespaces to create and the metadata
+                  to set on them.
+                properties:
+                  metadata:
+                    description: metadata is set on the tenant's namespaces.
+                    properties:
+                      common:
+                        description: common is set on every namespace of the tenant.
+                        properties:
+                          annotations:
+                            additionalProperties:
+                              type: string
+                            description: annotations to set.
+                            maxProperties: 1000
+                            type: object
+                          labels:
+                            additionalProperties:
+                              type: string
+                            description: labels to set.
+                            maxProperties: 1000
+                            type: object
+                        type: object
+                      sandbox:
+                        description: sandbox is stored and not acted on.
+                        properties:
+                          annotations:
+                            additionalProperties:
+                              type: string
+                            description: annotations to set.
+                            maxProperties: 1000
+                            type: object
+                          labels:
+                            additionalProperties:
+                              type: string
+                            description: labels to set.
+                            maxProperties: 1000
+                            type: object
+                        type: object
+                      specific:
+                        description: specific is set on the namespaces that each entry
+                          names, and wins over common.
+                        items:
+                          description: SpecificMetadata is metadata for some of a
+                            tenant's namespaces.
+                          properties:
+                            annotations:
+                              additionalProperties:
+                                type: string
+                              description: annotations to set.
+                              maxProperties: 1000
+                              type: object
+                            labels:
+                              additionalProperties:
+                                type: string
+                              description: labels to set.
+                              maxProperties: 1000
+                              type: object
+                            namespaces:
+                              description: namespaces are full names, prefix included.
+                              items:
+                                maxLength: 253
+                                type: string
+                              maxItems: 10000
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          type: object
+                        maxItems: 10000
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  onDeletePurgeNamespaces:
+                    description: |-
+                      onDeletePurgeNamespaces makes deleting the Tenant delete the namespaces that
+                      hostfence created for it. Adopted namespaces are never deleted.
+                    type: boolean
+                  sandboxes:
+                    description: sandboxes is stored and not acted on.
+                    properties:
+                      enabled:
+                        description: enabled is stored and not acted on.
+                        type: boolean
+                      private:
+                        description: private is stored and not acted on.
+                        type: boolean
+                    type: object
+                  withTenantPrefix:
+                    description: withTenantPrefix creates the namespace <tenant>-<entry>
+                      for each entry.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 10000
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  withoutTenantPrefix:
+                    description: withoutTenantPrefix creates a namespace of exactly
+                      each entry's name.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 10000
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              podPriorityClasses:
+                description: podPriorityClasses is stored and not acted on.
+                properties:
+                  allowed:
+                    description: allowed is stored and not acted on.
+                    items:
+                      maxLength: 1024
+                      type: string
+                    maxItems: 10000
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              quota:
+                description: quota is stored and not acted on.
+                maxLength: 1024
+                type: string
+              routeServices:
+                description: routeServices says how the gateway calls the tenant's
+                  route services.
+                properties:
+                  hairpinning:
+                    description: hairpinning says which calls to route services may
+                      stay inside the gateway.
+                    properties:
+                      allowlist:
+                        description: |-
+                          allowlist has the hostnames that may hairpin. "*.example.com" covers exactly
+                          one more label. If it is empty, any name may, whoever serves it (CVE-2019-3789).
+                        items:
+                          maxLength: 1024
+                          type: string
+                        maxItems: 10000
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      enabled:
+                        description: enabled turns hairpinning on.
+                        type: boolean
+                    type: object
+                type: object
+              serviceAccounts:
+                description: serviceAccounts is stored and not acted on.
+                properties:
+                  denied:
+                    description: denied is stored and not acted on.
+                    items:
+                      maxLength: 1024
+                      type: string
+                    maxItems: 10000
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              storageClasses:
+                description: storageClasses is stored and not acted on.
+                properties:
+                  allowed:
+                    description: allowed is stored and not acted on.
+                    items:
+                      maxLength: 1024
+                      type: string
+                    maxItems: 10000
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+            type: object
+          status:
+            description: status is what hostfence last observed.
+            properties:
+              conditions:
+                description: conditions are Ready, HostsCompliant and, when it applies,
+                  FieldsIgnored.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              deployedNamespaces:
+                description: deployedNamespaces are the namespaces that carry the
+                  tenant's label, sorted.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
+              hosts:
+                description: hosts is the audit of the objects stored in the tenant's
+                  namespaces.
+                properties:
+                  inUse:
+                    description: inUse counts the distinct names that the tenant's
+                      objects use.
+                    format: int32
+                    type: integer
+                  mode:
+                    description: mode is the mode in force.
+                    enum:
+                    - Enforce
+                    - Warn
+                    type: string
+                  violationCount:
+                    description: violationCount counts what is stored now and would
+                      be denied now.
+                    format: int32
+                    type: integer
+                  violations:
+                    description: violations are the first 50, sorted.
+                    items:
+                      description: HostViolation is one host of one stored object
+                        that would be denied now.
+                      properties:
+                        host:
+                          description: host is the name in question, or "*" for a
+                            catch-all.
+                          type: string
+                        kind:
+                          description: kind of the object.
+                          type: string
+                        name:
+                          description: name of the object.
+                          type: string
+                        namespace:
+                          description: namespace of the object.
+                          type: string
+                        reason:
+                          description: reason says why it would be denied.
+                          type: string
+                      required:
+                      - host
+                      - kind
+                      - name
+                      - namespace
+                      - reason
+                      type: object
+                    maxItems: 50
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
+              namespaceCount:
+                description: namespaceCount is the length of deployedNamespaces.
+                format: int32
+                type: integer
+              observedGeneration:
+                description: observedGeneration is the generation that this status
+                  describes.
+                format: int64
+                type: integer
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,178 @@
+# The part of the ClusterServiceVersion that is written by hand. `make bundle` adds the
+# version, image, icon, examples, Deployment, permissions and webhooks.
+apiVersion: operators.coreos.com/v1alpha1
+kind: ClusterServiceVersion
+metadata:
+  labels:
+    operatorframework.io/arch.amd64: supported
+    operatorframework.io/arch.arm64: supported
+    operatorframework.io/os.linux: supported
+  annotations:
+    capabilities: Basic Install
+    categories: Security,Networking
+    createdAt: "2026-12-25T00:00:00Z"
+    description: Keeps each tenant's Ingresses, Routes and Gateway API objects to the tenant's own hostnames.
+    repository: https://github.com/hostfence/hostfence
+    support: hostfence
+    features.operators.openshift.io/cnf: "false"
+    features.operators.openshift.io/cni: "false"
+    features.operators.openshift.io/csi: "false"
+    features.operators.openshift.io/fips-compliant: "false"
+    features.operators.openshift.io/proxy-aware: "false"
+    features.operators.openshift.io/tls-profiles: "false"
+    features.operators.openshift.io/token-auth-aws: "false"
+    features.operators.openshift.io/token-auth-azure: "false"
+    features.operators.openshift.io/token-auth-gcp: "false"
+    operatorframework.io/suggested-namespace: hostfence-system
+    operators.operatorframework.io/internal-objects: '["hostclaims.hostfence.dev"]'
+spec:
+  displayName: hostfence
+  description: |
+    In a shared cluster, any team can put any hostname on an Ingress or a Route and take another team's traffic.
+    With hostfence, the platform team writes one `Tenant` per team and lists the names that the team may use.
+    An Ingress, Route or Gateway API object for any other name is refused when it is applied.
+
+    A Tenant also creates the team's namespaces and binds its owners, editors and viewers in them.
+
+    ### Before you install
+
+    * hostfence judges only namespaces with the label `stakater.com/tenant`. While it is down, hosts cannot be written
+      in those namespaces, and the namespaces themselves cannot be changed. Other namespaces are not affected.
+    * The `Tenant` CRD has the same name as that of Stakater's Multi-Tenant Operator, so a cluster can run only one
+      of the two. hostfence is independent of Stakater.
+    * The Route and Gateway API CRDs are optional.
+    * The gateway, which serves HTTPRoutes and RouteServices, is optional and is installed separately.
+  keywords: [multi-tenancy, hostname, ingress, route, gateway-api, admission]
+  provider: {name: hostfence, url: "https://github.com/hostfence/hostfence"}
+  links:
+  - {name: Source and documentation, url: "https://github.com/hostfence/hostfence"}
+  maturity: alpha
+  # HostClaim's selectable field is on by default from 1.31, and match conditions are stable from 1.30.
+  minKubeVersion: 1.31.0
+  installModes:
+  - {type: OwnNamespace, supported: false}
+  - {type: SingleNamespace, supported: false}
+  - {type: MultiNamespace, supported: false}
+  - {type: AllNamespaces, supported: true}
+  customresourcedefinitions:
+    owned:
+    - name: tenants.tenantoperator.stakater.com
+      version: v1beta3
+      kind: Tenant
+      displayName: Tenant
+      description: A team, with its namespaces, its members and the hostnames that it may use.
+      resources:
+      - {kind: Namespace, version: v1, name: ""}
+      - {kind: RoleBinding, version: v1, name: ""}
+      specDescriptors:
+      - path: desc
+        displayName: Description
+        description: What the tenant is, for people.
+        x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:text"]
+      - path: hostValidationConfig
+        displayName: Host policy
+        description: The hostnames that the tenant may use.
+      - path: hostValidationConfig.allowed
+        displayName: Allowed hosts
+        description: Exact names and wildcards.
+      - path: hostValidationConfig.allowedDomains
+        displayName: Allowed domains
+        description: Domains, each with every name below it.
+      - path: hostValidationConfig.allowedRegex
+        displayName: Allowed pattern
+        description: A regular expression for further names.
+        x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:text"]
+      - path: hostValidationConfig.denyWildcards
+        displayName: Deny wildcards
+        description: Refuses wildcard hosts.
+        x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:booleanSwitch"]
+      - path: hostValidationConfig.allowCatchAll
+        displayName: Allow catch-all
+        description: Admits objects that answer for every host.
+        x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:booleanSwitch", "urn:alm:descriptor:com.tectonic.ui:advanced"]
+      - path: hostValidationConfig.allowGeneratedHosts
+        displayName: Allow generated hosts
+        description: Admits the names that OpenShift generates for Routes.
+        x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:booleanSwitch", "urn:alm:descriptor:com.tectonic.ui:advanced"]
+      - path: hostValidationConfig.shared
+        displayName: Shared hosts
+        description: Names that the tenant shares with other tenants.
+        x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:advanced"]
+      - path: hostValidationConfig.mode
+        displayName: Mode
+        description: Whether a violation is refused or only reported.
+      - path: namespaces
+        displayName: Namespaces
+        description: The namespaces that hostfence creates for the tenant.
+      - path: namespaces.onDeletePurgeNamespaces
+        displayName: Delete namespaces with the Tenant
+        description: Deleting the Tenant deletes the namespaces that hostfence created, with everything in them.
+        x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:booleanSwitch"]
+      - path: accessControl
+        displayName: Members
+        description: The users and groups that own, edit and view the tenant's namespaces.
+      - path: routeServices.hairpinning.enabled
+        displayName: Hairpinning
+        description: Lets calls to route services stay inside the gateway.
+        x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:booleanSwitch"]
+      - path: routeServices.hairpinning.allowlist
+        displayName: Hairpinning allowlist
+        description: The route services' hosts that may be called inside the gateway.
+      statusDescriptors:
+      - path: conditions
+        displayName: Conditions
+        description: The state of the tenant.
+        x-descriptors: ["urn:alm:descriptor:io.kubernetes.conditions"]
+      - path: namespaceCount
+        displayName: Namespaces
+        description: How many namespaces the tenant has.
+        x-descriptors: ["urn:alm:descriptor:text"]
+      - path: hosts.inUse
+        displayName: Hosts in use
+        description: How many hostnames the tenant's objects use.
+        x-descriptors: ["urn:alm:descriptor:text"]
+      - path: hosts.violationCount
+        displayName: Violations
+        description: How often stored objects break the host policy.
+        x-descriptors: ["urn:alm:descriptor:text"]
+    - name: routeservices.hostfence.dev
+      version: v1alpha1
+      kind: RouteService
+      displayName: Route service
+      description: A service that an HTTPRoute's requests pass through before they reach the backend. It needs the gateway.
+      specDescriptors:
+      - path: url
+        displayName: URL
+        description: Where the gateway sends each request first.
+        x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:text"]
+      - path: caBundle
+        displayName: CA bundle
+        description: The certificates, in PEM, that verify the service.
+        x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:advanced"]
+      statusDescriptors:
+      - path: conditions
+        displayName: Conditions
+        description: The state of the route service.
+        x-descriptors: ["urn:alm:descriptor:io.kubernetes.conditions"]
+      - path: resolution
+        displayName: Resolution
+        description: Internal if calls stay inside the gateway, and External otherwise.
+        x-descriptors: ["urn:alm:descriptor:text"]
+      - path: reason
+        displayName: Reason
+        description: Why calls go that way.
+        x-descriptors: ["urn:alm:descriptor:text"]
+    - name: hostclaims.hostfence.dev
+      version: v1alpha1
+      kind: HostClaim
+      displayName: Host claim
+      description: The record of which tenant holds a hostname. hostfence writes it.
+      specDescriptors:
+      - path: host
+        displayName: Host
+        description: The name or wildcard.
+        x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:text"]
+      - path: tenant
+        displayName: Tenant
+        description: The holder.
+        x-descriptors: ["urn:alm:descriptor:com.tectonic.ui:text"]

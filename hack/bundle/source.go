@@ -1,0 +1,147 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	olm "github.com/operator-framework/api/pkg/operators/v1alpha1"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/yaml"
+)
+
+// The Deployment, its ServiceAccount and its roles share managerName.
+const managerName, webhookService = "hostfence-manager", "hostfence-webhook"
+
+// source is what config/ says about an installation.
+type source struct {
+	csv          olm.ClusterServiceVersion
+	icon         []byte
+	samples      []*unstructured.Unstructured
+	deployment   appsv1.Deployment
+	clusterRules []rbacv1.PolicyRule
+	rules        []rbacv1.PolicyRule
+	// webhooks leaves out those with a namespace selector, which a CSV cannot express.
+	// The manager registers them itself.
+	webhooks []admissionv1.ValidatingWebhook
+	// objects go into the bundle as they are, less their namespace.
+	objects []*unstructured.Unstructured
+}
+
+// readSource reads the rendered config/base, and the OLM files and the samples under dir.
+func readSource(base io.Reader, dir string) (*source, error) {
+	src := &source{}
+	objects, err := decode(base)
+	if err != nil {
+		return nil, fmt.Errorf("reading config/base: %w", err)
+	}
+	extra, err := decodeFiles(filepath.Join(dir, "olm", "role.yaml"))
+	if err != nil {
+		return nil, err
+	}
+	for _, o := range append(objects, extra...) {
+		if err := src.place(o); err != nil {
+			return nil, fmt.Errorf("%s %s: %w", o.GetKind(), o.GetName(), err)
+		}
+	}
+	if len(src.deployment.Spec.Template.Spec.Containers) != 1 {
+		return nil, fmt.Errorf("config/base needs the Deployment %s, with one container", managerName)
+	}
+	if src.samples, err = decodeFiles(filepath.Join(dir, "samples", "*.yaml")); err != nil {
+		return nil, err
+	}
+	if src.icon, err = os.ReadFile(filepath.Join(dir, "olm", "icon.svg")); err != nil {
+		return nil, err
+	}
+	csv, err := os.ReadFile(filepath.Join(dir, "olm", "csv.yaml"))
+	if err != nil {
+		return nil, err
+	}
+	if err := yaml.UnmarshalStrict(csv, &src.csv); err != nil {
+		return nil, fmt.Errorf("config/olm/csv.yaml: %w", err)
+	}
+	return src, nil
+}
+
+// place refuses an object that it does not know, so that none is left out unnoticed.
+func (s *source) place(o *unstructured.Unstructured) error {
+	switch o.GetKind() + "/" + o.GetName() {
+	case "Namespace/hostfence-system", "Service/" + webhookService,
+		"ServiceAccount/" + managerName, "ClusterRoleBinding/" + managerName, "RoleBinding/" + managerName:
+		return nil // OLM makes its own.
+	case "Deployment/" + managerName:
+		return convert(o, &s.deployment)
+	case "ClusterRole/" + managerName, "ClusterRole/hostfence-olm":
+		var role rbacv1.ClusterRole
+		err := convert(o, &role)
+		s.clusterRules = append(s.clusterRules, role.Rules...)
+		return err
+	case "Role/" + managerName:
+		var role rbacv1.Role
+		err := convert(o, &role)
+		s.rules = role.Rules
+		return err
+	case "ValidatingWebhookConfiguration/hostfence":
+		var configuration admissionv1.ValidatingWebhookConfiguration
+		err := convert(o, &configuration)
+		for _, w := range configuration.Webhooks {
+			if w.NamespaceSelector == nil {
+				s.webhooks = append(s.webhooks, w)
+			}
+		}
+		return err
+	}
+	switch o.GetKind() {
+	case "CustomResourceDefinition", "ClusterRole", "PodDisruptionBudget", "Service":
+		o.SetNamespace("")
+		s.objects = append(s.objects, o)
+		return nil
+	}
+	return errors.New("it has no place in the bundle; give it one in hack/bundle/source.go")
+}
+
+func convert[T any](o *unstructured.Unstructured, into *T) error {
+	return runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(o.Object, into, true)
+}
+
+func decodeFiles(pattern string) ([]*unstructured.Unstructured, error) {
+	paths, _ := filepath.Glob(pattern)
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("no file matches %s", pattern)
+	}
+	var all []*unstructured.Unstructured
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		objects, err := decode(bytes.NewReader(text))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		all = append(all, objects...)
+	}
+	return all, nil
+}
+
+func decode(r io.Reader) ([]*unstructured.Unstructured, error) {
+	var objects []*unstructured.Unstructured
+	for decoder := yaml.NewYAMLToJSONDecoder(r); ; {
+		o := &unstructured.Unstructured{}
+		switch err := decoder.Decode(o); {
+		case errors.Is(err, io.EOF):
+			return objects, nil
+		case err != nil:
+			return nil, err
+		case len(o.Object) > 0:
+			objects = append(objects, o)
+		}
+	}
+}
