@@ -3,6 +3,7 @@ package manifest
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 
@@ -21,7 +22,7 @@ func readText(r io.Reader, size int64) ([]byte, error) {
 	limited := &io.LimitedReader{R: r, N: maxFileBytes + 1}
 	buffered := bufio.NewReader(limited)
 	head, err := buffered.Peek(4)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	r = buffered
