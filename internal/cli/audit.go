@@ -9,6 +9,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/hostfence/hostfence/internal/survey"
 )
@@ -59,6 +60,7 @@ func (o *auditOptions) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	s.Settle("")
+	noteHiddenClaims(cmd, s)
 
 	var r auditReport
 	r.Hosts = slices.DeleteFunc(s.Hosts(), func(h survey.Host) bool { return o.tenant != "" && h.Tenant != o.tenant })
@@ -84,17 +86,23 @@ func (o *auditOptions) gather(ctx context.Context, s *survey.Survey, cluster *su
 	if namespace != "" {
 		only = []string{namespace}
 	}
-	if err := s.FetchNamespaces(ctx, cluster, only); err != nil {
+	switch err := s.FetchNamespaces(ctx, cluster, only); {
+	case apierrors.IsForbidden(err):
 		return fmt.Errorf("%w; with a tenant member's rights, name a namespace with -n", err)
+	case err != nil:
+		return err
 	}
 	if err := s.FetchTenants(ctx, cluster, o.tenant); err != nil {
 		return err
 	}
-	if _, err := s.FetchClaims(ctx, cluster, ""); err != nil {
+	if err := s.FetchClaims(ctx, cluster, ""); err != nil {
 		return err
 	}
 	if err := s.FetchObjects(ctx, cluster, namespace); err != nil {
 		return err
+	}
+	if namespace != "" && !s.HasNamespace(namespace) {
+		return fmt.Errorf("namespace %q does not exist, or you may not read it", namespace)
 	}
 	return s.FetchParents(ctx, cluster)
 }

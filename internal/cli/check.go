@@ -43,6 +43,7 @@ func (o *checkOptions) run(cmd *cobra.Command, morePaths []string) error {
 		return err
 	}
 	s.Settle(o.tenant)
+	noteHiddenClaims(cmd, s)
 	report := s.Check(cmd.Context())
 	// If the Tenant's file is broken, that is the thing to say.
 	if err := o.checkTenant(s); err != nil && report.Summary.Unreadable == 0 {
@@ -98,7 +99,7 @@ func (o *checkOptions) complete(ctx context.Context, s *survey.Survey, cluster *
 	if err := s.FetchTenants(ctx, cluster, o.tenant); err != nil {
 		return err
 	}
-	if _, err := s.FetchClaims(ctx, cluster, ""); err != nil {
+	if err := s.FetchClaims(ctx, cluster, ""); err != nil {
 		return err
 	}
 	return s.FetchParents(ctx, cluster)

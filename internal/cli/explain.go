@@ -25,12 +25,19 @@ func explainCommand() *cobra.Command {
 		Long: "Say whether a tenant may use a hostname, and why. A tenant member's rights are enough.\n\n" +
 			"The exit code is 0 if the name would be admitted, and 1 if it would be denied.",
 		Example:           "  hostfence explain shop.example.com -n shop-prod\n  hostfence explain shop.example.com -f tenant.yaml",
-		Args:              cobra.ExactArgs(1),
+		Args:              oneHost,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              o.run,
 	}
 	o.bind(cmd, "take Tenants from this file or folder, and not from a cluster", "the tenant to ask about; by default that of the namespace")
 	return cmd
+}
+
+func oneHost(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("name one host, as in: %s shop.example.com", cmd.CommandPath())
+	}
+	return nil
 }
 
 // subject is who an explanation is about, and what could be learned beside the policy.
@@ -115,8 +122,7 @@ func (o *explainOptions) fromCluster(cmd *cobra.Command, host hostname.Name) (s 
 	if err := s.FetchTenants(ctx, cluster, o.tenant); err != nil {
 		return s, err
 	}
-	readable, err := s.FetchClaims(ctx, cluster, host)
-	if !readable {
+	if err = s.FetchClaims(ctx, cluster, host); s.ClaimsHidden {
 		s.holderUnknown = "unknown, since you may not read HostClaims; kubectl apply --dry-run=server shows whether the name is free"
 	}
 	if o.tenant == "" {
@@ -146,6 +152,8 @@ func (o *explainOptions) tenantOf(s subject) (string, error) {
 	switch tenant, known := s.Inventory.TenantOf(s.namespace); {
 	case s.namespace == "":
 		return "", fmt.Errorf("the files hold %s; choose one with --tenant or -n", plural(len(s.TenantNames()), "Tenant"))
+	case !known && len(o.files) > 0:
+		return "", fmt.Errorf("no Tenant in the files lists namespace %q; add its Namespace with -f, or name a tenant with --tenant", s.namespace)
 	case !known:
 		return "", fmt.Errorf("namespace %q does not exist, or you may not read it; name another with -n, or a tenant with --tenant", s.namespace)
 	case tenant == "":

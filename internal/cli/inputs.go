@@ -101,6 +101,13 @@ func (in *inputs) live(cmd *cobra.Command) (*survey.Survey, *survey.Cluster, err
 	return s, cluster, s.ReadTenants(in.files, cmd.InOrStdin())
 }
 
+// noteHiddenClaims keeps a clean result from promising more than the user could see.
+func noteHiddenClaims(cmd *cobra.Command, s *survey.Survey) {
+	if s.Ownership && s.ClaimsHidden {
+		cmd.PrintErrln("hostfence: you may not read HostClaims, so a name that another tenant holds is not reported")
+	}
+}
+
 // checkTenant refuses a --tenant that names none.
 func (in *inputs) checkTenant(s *survey.Survey) error {
 	if in.tenant == "" || s.Tenant(in.tenant) != nil {

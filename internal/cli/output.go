@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/spf13/cobra"
+	yamlv3 "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 )
 
@@ -59,14 +61,42 @@ func spellInJSON(r rune) (spelled string) {
 	return spelled
 }
 
+// writeYAML escapes what writeJSON does. YAML has escapes only within double quotes.
 func writeYAML[T any](w io.Writer, value T) error {
-	var encoded strings.Builder
-	if err := writeJSON(&encoded, value); err != nil {
+	encoded, err := json.Marshal(value)
+	if err != nil {
 		return err
 	}
-	converted, err := yaml.JSONToYAML([]byte(encoded.String()))
-	if err == nil {
-		_, err = w.Write(converted)
+	if encoded, err = yaml.JSONToYAML([]byte(escape(string(encoded), yamlEscape))); err != nil {
+		return err
 	}
+	var document yamlv3.Node
+	if err := yamlv3.Unmarshal(encoded, &document); err != nil {
+		return err
+	}
+	quoteUnprintable(&document)
+	var text strings.Builder
+	encoder := yamlv3.NewEncoder(&text)
+	encoder.SetIndent(2)
+	if err := errors.Join(encoder.Encode(&document), encoder.Close()); err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, escape(text.String(), yamlEscape))
 	return err
+}
+
+func yamlEscape(r rune) string {
+	if r == '\n' {
+		return "\n"
+	}
+	return fmt.Sprintf(`\U%08X`, r)
+}
+
+func quoteUnprintable(node *yamlv3.Node) {
+	if escape(node.Value, yamlEscape) != node.Value {
+		node.Style = yamlv3.DoubleQuotedStyle
+	}
+	for _, child := range node.Content {
+		quoteUnprintable(child)
+	}
 }

@@ -52,7 +52,9 @@ func Main(ctx context.Context, args []string, version string, more ...*cobra.Com
 		return int(code)
 	}
 	for line := range strings.Lines(err.Error()) {
-		root.PrintErrln("hostfence:", printable(strings.TrimSuffix(line, "\n")))
+		if line = strings.TrimSpace(line); line != "" {
+			root.PrintErrln("hostfence:", printable(line))
+		}
 	}
 	return exitFailed
 }

@@ -82,7 +82,7 @@ func (s *Survey) judgeHosts(reviewer *audit.Reviewer, o *object) (all []Finding)
 		v := p.Violation(f)
 		found := o.finding(Violation, v.Field, string(v.Reason), v.Detail)
 		if found.Tenant, found.Host = tenant, v.Host; !review.Denies(f) {
-			found.Level = Warning
+			found.Level, found.Message = Warning, v.Detail+" Admitted because the policy is in Warn mode."
 		}
 		if v.Holder != "" {
 			found.Message += fmt.Sprintf(" The other side is %q.", v.Holder)

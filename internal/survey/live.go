@@ -86,8 +86,8 @@ func (s *Survey) FetchTenants(ctx context.Context, c *Cluster, named string) err
 }
 
 // FetchClaims reads the HostClaims that bear on host, or all if it is zero or a
-// wildcard. It reports whether the user may read them.
-func (s *Survey) FetchClaims(ctx context.Context, c *Cluster, host hostname.Name) (readable bool, err error) {
+// wildcard. If the user may not read them, it sets ClaimsHidden.
+func (s *Survey) FetchClaims(ctx context.Context, c *Cluster, host hostname.Name) (err error) {
 	add := func(claim *v1alpha1.HostClaim) {
 		if r := hostclaim.Record(claim); r != nil {
 			s.records = append(s.records, r)
@@ -109,12 +109,10 @@ func (s *Survey) FetchClaims(ctx context.Context, c *Cluster, host hostname.Name
 			}
 		}
 	}
-	if apierrors.IsForbidden(err) {
-		return false, nil
-	} else if absent(err) {
-		return true, nil
+	if s.ClaimsHidden = apierrors.IsForbidden(err); s.ClaimsHidden || absent(err) {
+		return nil
 	}
-	return err == nil, err
+	return err
 }
 
 // FetchObjects reads every object that claims hosts in the namespace, or in all if it is empty.

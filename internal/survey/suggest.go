@@ -52,7 +52,7 @@ func Suggest(all []Host, namespaces []string) (cfg v1beta3.HostValidationConfig,
 		cfg.Allowed = []string{placeholder}
 		notes = append(notes, "No name needs listing. "+placeholder+" stands in, because a policy without a grant admits every name.")
 	}
-	return cfg, notes
+	return cfg, slices.Compact(notes)
 }
 
 // fold takes the largest groups of siblings out of names until at most limit are

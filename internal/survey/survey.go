@@ -30,6 +30,8 @@ type Survey struct {
 	Settings
 	// Inventory is empty until Settle.
 	Inventory *inventory.Inventory
+	// ClaimsHidden is true if the cluster refused to show its HostClaims.
+	ClaimsHidden bool
 
 	tenants map[string]*tenant
 	// labels has the namespaces whose labels are known, with "" for those without a tenant.
@@ -98,6 +100,12 @@ func (s *Survey) Tenant(name string) *v1beta3.Tenant {
 
 // Knows reports whether the survey has the Tenant, or can tell that there is none.
 func (s *Survey) Knows(tenant string) bool { return s.tenants[tenant] != nil || s.allTenants }
+
+// HasNamespace reports whether the namespace itself, or a Tenant's status that names it, was read.
+func (s *Survey) HasNamespace(name string) bool {
+	_, known := s.labels[name]
+	return known
+}
 
 // TenantNames are sorted.
 func (s *Survey) TenantNames() []string { return slices.Sorted(maps.Keys(s.tenants)) }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
@@ -37,6 +38,10 @@ func (s *Survey) addTenant(d manifest.Document) error {
 	s.tenants[t.Name], s.allTenants = t, true
 
 	p, invalid := policy.For(t.Tenant), tenancy.Validate(t.Tenant)
+	if len(validation.IsDNS1123Subdomain(t.Name)) > 0 { // In a cluster, the API server sees to this.
+		invalid = append(invalid, field.Invalid(field.NewPath("metadata", "name"), t.Name,
+			"use lower-case letters, digits, hyphens and dots, and begin and end with a letter or digit"))
+	}
 	for _, l := range tenancy.Namespaces(t.Tenant) {
 		if t.source.note(d, l.Path.String()); l.Check(s.Namespace) != nil {
 			invalid = append(invalid, l.Check(s.Namespace))
