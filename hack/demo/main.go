@@ -13,7 +13,7 @@ import (
 )
 
 func main() {
-	if err := run(hostPolicy, ownership, onboarding, gateway, routeService); err != nil {
+	if err := run(hostPolicy, ownership, commandLine, onboarding, gateway, routeService); err != nil {
 		fmt.Fprintln(os.Stderr, "\nThe demo failed:", err)
 		os.Exit(1)
 	}

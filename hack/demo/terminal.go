@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -42,7 +44,7 @@ func (t *terminal) succeeds(ctx context.Context, args string, words ...string) {
 		t.err = fmt.Errorf("kubectl %s: %w", args, err)
 		return
 	}
-	t.expect(args, output, words)
+	t.expect("kubectl "+args, output, words)
 }
 
 // denied runs kubectl, and expects a webhook's denial that mentions each of the words.
@@ -55,13 +57,29 @@ func (t *terminal) denied(ctx context.Context, args string, words ...string) {
 		t.err = fmt.Errorf("kubectl %s: admitted, but a denial was expected", args)
 		return
 	}
-	t.expect(args, output, append([]string{"denied the request"}, words...))
+	t.expect("kubectl "+args, output, append([]string{"denied the request"}, words...))
 }
 
-func (t *terminal) expect(args, output string, words []string) {
+// hostfence runs the command line as the administrator, and expects the exit code and output that mentions each of the words.
+func (t *terminal) hostfence(ctx context.Context, code int, args string, words ...string) {
+	if t.err != nil {
+		return
+	}
+	cmd := exec.CommandContext(ctx, filepath.Join(t.cp.Root, "bin", "hostfence"), strings.Fields(args)...)
+	cmd.Dir, cmd.Env = t.cp.Root, append(os.Environ(), "KUBECONFIG="+t.cp.Admin.Kubeconfig)
+	output, err := cmd.CombinedOutput()
+	fmt.Printf("$ hostfence %s\n%s", args, output)
+	if cmd.ProcessState.ExitCode() != code {
+		t.err = errors.Join(fmt.Errorf("hostfence %s: exit code %d was expected", args, code), err)
+		return
+	}
+	t.expect("hostfence "+args, string(output), words)
+}
+
+func (t *terminal) expect(command, output string, words []string) {
 	for _, word := range words {
 		if !strings.Contains(output, word) {
-			t.err = fmt.Errorf("kubectl %s: the output does not say %q", args, word)
+			t.err = fmt.Errorf("%s: the output does not say %q", command, word)
 			return
 		}
 	}

@@ -1,0 +1,79 @@
+// Package cli tests the commands as people run them, offline and on a real API server.
+package cli
+
+import (
+	"context"
+	"flag"
+	"os"
+	"path/filepath"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/hostfence/hostfence/internal/cli"
+	"github.com/hostfence/hostfence/internal/controlplane"
+	"github.com/hostfence/hostfence/test/fixture"
+)
+
+var update = flag.Bool("update", false, "rewrite the transcripts in testdata and docs/cli.md with what the commands print")
+
+func TestMain(m *testing.M) {
+	run := func() { os.Exit(cli.Main(context.Background(), os.Args, "v1.2.3")) }
+	testscript.Main(m, map[string]func(){"hostfence": run, "kubectl-hostfence": run, "kubectl_complete-hostfence": run})
+}
+
+func TestOffline(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata/offline", UpdateScripts: *update, Cmds: commands(), Setup: func(env *testscript.Env) error {
+		root, err := filepath.Abs("../..")
+		env.Setenv("ROOT", root)
+		return err
+	}})
+}
+
+// The parts take turns on one cluster. The first audits all of it, and the last uninstalls hostfence.
+func TestCluster(t *testing.T) {
+	g := NewWithT(t)
+	cp, err := controlplane.Start(t.Context(), controlplane.Options{ControllerManager: true, ManagerArgs: []string{"--leader-elect=false"}})
+	g.Expect(err).NotTo(HaveOccurred())
+	t.Cleanup(func() { g.Expect(cp.Stop()).To(Succeed()) })
+	member, err := cp.User("shop-developer")
+	g.Expect(err).NotTo(HaveOccurred())
+
+	cmds := commands()
+	cmds["bulk"] = func(ts *testscript.TestScript, _ bool, args []string) { ts.Check(createBulk(t.Context(), cp, args[0])) }
+	script := func(name string) func(*testing.T) {
+		return func(t *testing.T) {
+			testscript.Run(t, testscript.Params{
+				Files: []string{"testdata/cluster/" + name + ".txtar"}, UpdateScripts: *update, Cmds: cmds,
+				Setup: func(env *testscript.Env) error {
+					env.Setenv("ROOT", cp.Root)
+					env.Setenv("KUBECONFIG", cp.Admin.Kubeconfig)
+					env.Setenv("MEMBER", member.Kubeconfig)
+					env.Setenv("HOME", env.WorkDir)
+					env.Setenv("PATH", env.WorkDir+"/.bin:"+env.Getenv("PATH"))
+					if err := os.Mkdir(env.WorkDir+"/.bin", 0o700); err != nil {
+						return err
+					}
+					return os.Symlink(cp.Binaries.Kubectl, env.WorkDir+"/.bin/kubectl")
+				},
+			})
+		}
+	}
+	t.Run("installed", script("installed"))
+	t.Run("check and the API server agree on objects", func(t *testing.T) { objectsAgree(t, cp) })
+	t.Run("check and the API server agree on Tenants", func(t *testing.T) { tenantsAgree(t, cp) })
+	t.Run("uninstalled", script("uninstalled"))
+}
+
+// createBulk fills a page of 500 Ingresses, and puts the one for stray.example.net on the next.
+func createBulk(ctx context.Context, cp *controlplane.ControlPlane, namespace string) error {
+	for range 500 {
+		if err := cp.Client().Create(ctx, fixture.Ingress(namespace, "www.bulk.example.com")); err != nil {
+			return err
+		}
+	}
+	last := fixture.Ingress(namespace, "stray.example.net")
+	last.Name = "zebra"
+	return cp.Client().Create(ctx, last)
+}
