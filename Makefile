@@ -5,6 +5,8 @@ SHELL := bash
 VERSION ?= 0.1.0
 IMG ?= hostfence:$(VERSION)
 GATEWAY_IMG ?= hostfence-gateway:$(VERSION)
+BUNDLE_IMG ?= hostfence-bundle:$(VERSION)
+ARCHES ?= amd64 arm64
 REPLICAS ?= 1
 MANAGER_ARGS ?=
 GATEWAY_ARGS ?=
@@ -71,6 +73,10 @@ bundle: bin/kustomize ## Generate the OLM bundle in bundle/. Takes VERSION and I
 bundle-validate: bin/kustomize ## Run OLM's and OperatorHub's validators on bundle/, and compare it with config/.
 	bin/kustomize build config/base | go run ./hack/bundle validate
 
+.PHONY: image
+image: ## Write the manager's and the bundle's images into dist/ as OCI archives. Takes VERSION, IMG, BUNDLE_IMG and ARCHES.
+	go run ./hack/image -version "$(VERSION)" -image "$(IMG)" -bundle-image "$(BUNDLE_IMG)" -arches "$(ARCHES)"
+
 ##@ Check
 
 # -count=1, because the test cache does not see the binary that the suites start.
@@ -83,7 +89,8 @@ vet: ## Run go vet.
 	go vet ./...
 
 .PHONY: lint
-lint: bin/golangci-lint ## Run golangci-lint, formatting checks included.
+lint: bin/golangci-lint bin/actionlint ## Run golangci-lint, formatting checks included, and actionlint.
+	bin/actionlint .github/workflows/*.yaml
 	bin/golangci-lint run
 
 .PHONY: verify
@@ -94,6 +101,10 @@ verify: bin/controller-gen ## Fail if a generated file or go.mod is out of date.
 .PHONY: bin/dev
 bin/dev:
 	@go build -o $@ ./hack/dev
+
+# Outside hack/tools/go.mod, so that it keeps the dependencies that it was released with.
+bin/actionlint:
+	GOBIN="$(CURDIR)/bin" go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 
 bin/controller-gen: TOOL := sigs.k8s.io/controller-tools/cmd/controller-gen
 bin/golangci-lint: TOOL := github.com/golangci/golangci-lint/v2/cmd/golangci-lint

@@ -1,0 +1,55 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+jobs:
+  checks:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+    - uses: actions/checkout@v5
+      with:
+        persist-credentials: false
+    - uses: actions/setup-go@v6
+      with:
+        go-version: "1.26"
+        check-latest: true
+        cache-dependency-path: "**/go.sum"
+    # The tests fetch Kubernetes, etcd and NGINX with it.
+    - uses: mamba-org/setup-micromamba@v2
+    - name: Allow user namespaces, in which the image's test changes its UID
+      run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+    - run: bash .ci/run
+    - run: make bundle-validate build-installer image
+    - name: Run the released image, confined to its own files
+      run: make test PACKAGES=./hack/image TEST_FLAGS=-archive=dist/hostfence.oci.tar
+
+  e2e:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+    - uses: actions/checkout@v5
+      with:
+        persist-credentials: false
+    - uses: actions/setup-go@v6
+      with:
+        go-version: "1.26"
+        check-latest: true
+        cache-dependency-path: "**/go.sum"
+    - run: make test-e2e
+    - name: Build both Dockerfile targets, and start each under an arbitrary UID
+      run: |
+        for target in manager gateway; do
+          docker build --target "$target" --tag "dockerfile-$target" .
+          docker run --rm --read-only --user 1000680000:0 "dockerfile-$target" version
+        done

@@ -1,0 +1,143 @@
+package main
+
+import (
+	"bytes"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	olm "github.com/operator-framework/api/pkg/operators/v1alpha1"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/hostfence/hostfence/internal/controlplane"
+)
+
+const (
+	configDir = "../../config"
+	csvPath   = "manifests/hostfence.clusterserviceversion.yaml"
+)
+
+func TestCommittedBundleIsValid(t *testing.T) {
+	NewWithT(t).Expect(validate("../../bundle", configured(t))).To(Succeed())
+}
+
+func TestCSVLeavesTheHostWebhooksToTheManager(t *testing.T) {
+	g := NewWithT(t)
+	csv, err := completeCSV(configured(t), "1.2.3", "fence:4")
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(csv.Name).To(Equal("hostfence.v1.2.3"))
+	g.Expect(csv.Spec.WebhookDefinitions).To(HaveExactElements(
+		HaveField("GenerateName", "namespaces.hostfence.dev"),
+		HaveField("GenerateName", "routeservices.hostfence.dev"),
+		HaveField("GenerateName", "tenants.hostfence.dev")))
+	manager := csv.Spec.InstallStrategy.StrategySpec.DeploymentSpecs[0].Spec.Template.Spec.Containers[0]
+	g.Expect(manager.Image).To(Equal("fence:4"))
+	g.Expect(manager.Args).To(Equal([]string{"manager", "--olm"}))
+}
+
+func TestValidateFindsAChangedCSV(t *testing.T) {
+	src := configured(t)
+	type spec = olm.ClusterServiceVersionSpec
+	for name, c := range map[string]struct {
+		change func(*spec)
+		want   string
+	}{
+		"a cluster right is added": {
+			func(s *spec) { s.InstallStrategy.StrategySpec.ClusterPermissions[0].Rules[0].Verbs = []string{"*"} },
+			"the ClusterRole of hostfence-manager differs from config/; run make bundle",
+		},
+		"the namespaced rights are lost": {
+			func(s *spec) { s.InstallStrategy.StrategySpec.Permissions = nil },
+			"the Role of hostfence-manager is missing from the bundle; run make bundle",
+		},
+		"a webhook fails open": {
+			func(s *spec) { s.WebhookDefinitions[2].FailurePolicy = new(admissionv1.Ignore) },
+			"the webhook tenants.hostfence.dev differs from config/; run make bundle",
+		},
+		"a webhook has another path": {
+			func(s *spec) { s.WebhookDefinitions[2].WebhookPath = new("/validate") },
+			"the webhook tenants.hostfence.dev differs from config/; run make bundle",
+		},
+		"a webhook loses its selector": {
+			func(s *spec) { s.WebhookDefinitions[0].ObjectSelector = nil },
+			"the webhook namespaces.hostfence.dev differs from config/; run make bundle",
+		},
+		"a host webhook takes the place of another": {
+			func(s *spec) { s.WebhookDefinitions[1].GenerateName = "hosts.hostfence.dev" },
+			"the webhook routeservices.hostfence.dev is missing from the bundle; run make bundle\n" +
+				"the webhook hosts.hostfence.dev does not belong in the bundle; run make bundle",
+		},
+		"a descriptor names no field": {
+			func(s *spec) { s.CustomResourceDefinitions.Owned[0].SpecDescriptors[0].Path = "namespaces.all" },
+			"Tenant has no field spec.namespaces.all; correct its descriptor in config/olm/csv.yaml",
+		},
+		"a default validator objects": {
+			func(s *spec) { s.InstallModes = nil },
+			"Error: Value : (hostfence.v1.2.3) install modes not found",
+		},
+		"an OperatorHub validator objects": {
+			func(s *spec) { s.Provider.Name = "" },
+			"Error: Value : (hostfence.v1.2.3) csv.Spec.Provider.Name not specified",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := NewWithT(t)
+			g.Expect(validateChanged(t, src, func(bundle files) {
+				var csv olm.ClusterServiceVersion
+				g.Expect(yaml.Unmarshal(bundle[csvPath], &csv)).To(Succeed())
+				c.change(&csv.Spec)
+				text, err := yaml.Marshal(&csv)
+				g.Expect(err).NotTo(HaveOccurred())
+				bundle[csvPath] = text
+			})).To(MatchError(c.want))
+		})
+	}
+}
+
+func TestValidateFindsChangedRoles(t *testing.T) {
+	const viewer = "manifests/hostfence-tenant-viewer.clusterrole.yaml"
+	NewWithT(t).Expect(validateChanged(t, configured(t), func(bundle files) {
+		delete(bundle, "manifests/hostfence-tenant-owner.clusterrole.yaml")
+		bundle[viewer] = bytes.Replace(bundle[viewer], []byte("- watch"), []byte("- delete"), 1)
+	})).To(MatchError("the ClusterRole hostfence-tenant-owner is missing from the bundle; run make bundle\n" +
+		"the ClusterRole hostfence-tenant-viewer differs from config/; run make bundle"))
+}
+
+func TestBadInputIsRefused(t *testing.T) {
+	g := NewWithT(t)
+	src := configured(t)
+	g.Expect(generate(src, "v1", "fence:4")).Error().To(MatchError(`VERSION is "v1"; write one such as 1.2.3`))
+	g.Expect(generate(src, "1.2.3", "")).Error().To(MatchError("IMG is empty; name the manager's image"))
+	g.Expect(readSource(strings.NewReader(""), configDir)).Error().To(MatchError("config/base needs the Deployment hostfence-manager, with one container"))
+	more := slices.Concat(renderBase(t), []byte("---\n{apiVersion: batch/v1, kind: Job, metadata: {name: migrate}}\n"))
+	g.Expect(readSource(bytes.NewReader(more), configDir)).Error().To(MatchError("Job migrate: it has no place in the bundle; give it one in hack/bundle/source.go"))
+}
+
+func validateChanged(t *testing.T, src *source, change func(files)) error {
+	g := NewWithT(t)
+	bundle, err := generate(src, "1.2.3", "fence:4")
+	g.Expect(err).NotTo(HaveOccurred())
+	change(bundle)
+	dir := t.TempDir()
+	g.Expect(bundle.replace(dir)).To(Succeed())
+	return validate(dir, src)
+}
+
+func configured(t *testing.T) *source {
+	src, err := readSource(bytes.NewReader(renderBase(t)), configDir)
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	return src
+}
+
+// renderBase uses kubectl's kustomize, which the tests have without building anything.
+func renderBase(t *testing.T) []byte {
+	g := NewWithT(t)
+	binaries, err := controlplane.FindBinaries(t.Context())
+	g.Expect(err).NotTo(HaveOccurred())
+	rendered, err := exec.CommandContext(t.Context(), binaries.Kubectl, "kustomize", configDir+"/base").Output()
+	g.Expect(err).NotTo(HaveOccurred())
+	return rendered
+}
