@@ -1,5 +1,6 @@
 // Command chart copies config/ into the Helm chart's templates/generated. Run it from the
-// repository's root. Only the two Deployments are written by hand; test/chart keeps them equal.
+// repository's root. The Deployments and the dashboard's ConfigMap are written by hand, and
+// test/chart keeps them equal to config/.
 package main
 
 import (
@@ -48,7 +49,11 @@ func generate() error {
 			return err
 		}
 	}
-	return nil
+	dashboard, err := os.ReadFile("config/monitoring/hostfence.json")
+	if err != nil {
+		return err
+	}
+	return os.WriteFile("config/helm/dashboard.json", dashboard, 0o644)
 }
 
 // template turns one manifest into a template for any release namespace.

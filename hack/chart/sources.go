@@ -14,7 +14,11 @@ type edit struct{ find, replace string }
 func after(line, more string) edit { return edit{line, line + more} }
 
 func sources() []source {
-	const gateway = ".Values.gateway.enabled"
+	const gateway, monitoring = ".Values.gateway.enabled", ".Values.monitoring.enabled"
+	selectable := []edit{after("\nmetadata:\n", `  {{- with .Values.monitoring.labels }}
+  labels: {{- toYaml . | nindent 4 }}
+  {{- end }}
+`)}
 	return []source{
 		// Templates, because Helm never upgrades what is in crds/.
 		{glob: "crd/*.yaml", edits: []edit{after("\nmetadata:\n  annotations:\n", "    helm.sh/resource-policy: keep\n")}},
@@ -48,5 +52,9 @@ func sources() []source {
   {{- end }}
 `),
 		}},
+
+		{glob: "monitoring/account.yaml", when: monitoring},
+		{glob: "monitoring/alerts.yaml", when: monitoring, edits: selectable},
+		{glob: "monitoring/service-monitors.yaml", when: monitoring, edits: selectable},
 	}
 }

@@ -1,0 +1,133 @@
+package chart
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+)
+
+const everyValue = `
+image: {repository: "registry.example.com:5000/hostfence", tag: "2.0", pullPolicy: Always}
+imagePullSecrets: [{name: pull}]
+replicas: 3
+resources: {limits: {memory: 1Gi, cpu: 2}}
+nodeSelector: {infra: "true"}
+tolerations: [{key: infra, operator: Exists}]
+affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: rack}]}}
+priorityClassName: high
+extraArgs: [--log-level=debug]
+routeDomains: [apps.example.com, apps.example.org]
+hostAnnotations: [example.com/aliases]
+hostOwnership: false
+gateway:
+  enabled: true
+  class: edge
+  image: {tag: unused, digest: "sha256:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"}
+  replicas: 4
+  resources: {requests: {cpu: 1}}
+  nodeSelector: {edge: "true"}
+  tolerations: [{key: edge, operator: Exists}]
+  priorityClassName: higher
+  extraArgs: [--access-log=false]
+  service: {type: NodePort, annotations: {example.com/note: "a: b # {{ c }}"}}
+  routeServices:
+    timeout: 1m30s
+    allowedCIDRs: [10.0.0.0/8, "fd00::/8"]
+    resolver: "[fd00::a]:53"
+    platformNamespaces: ["kube-*", waf]
+    hairpinning: {enabled: true, allowlist: ["*.example.com"]}
+monitoring: {enabled: true, labels: {release: prometheus}}
+`
+
+func TestLint(t *testing.T) {
+	for _, values := range []string{"{}", everyValue} {
+		_, err := helm(t, values, "lint", "--strict", chart, "--values", "-")
+		NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	}
+}
+
+func TestEveryValueTakesEffect(t *testing.T) {
+	g, all := NewWithT(t), render(t, "platform", everyValue)
+	shared := []string{"--route-domains=apps.example.com,apps.example.org", "--host-annotations=example.com/aliases", "--host-ownership=false", "--gateway-class=edge"}
+
+	manager := typed[appsv1.Deployment](t, all, "Deployment/hostfence-manager").Spec
+	g.Expect(manager.Replicas).To(HaveValue(BeEquivalentTo(3)))
+	g.Expect(manager.Template.Spec).To(And(
+		HaveField("ImagePullSecrets", ConsistOf(HaveField("Name", "pull"))),
+		HaveField("NodeSelector", Equal(map[string]string{"kubernetes.io/os": "linux", "infra": "true"})),
+		HaveField("Tolerations", ConsistOf(HaveField("Key", "infra"))),
+		HaveField("Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution", ConsistOf(HaveField("TopologyKey", "rack"))),
+		HaveField("PriorityClassName", "high")))
+	container := manager.Template.Spec.Containers[0]
+	g.Expect(container).To(And(HaveField("Image", "registry.example.com:5000/hostfence:2.0"), HaveField("ImagePullPolicy", corev1.PullAlways)))
+	g.Expect(container.Resources.Limits.Memory().String()).To(Equal("1Gi"))
+	g.Expect(container.Args).To(Equal(slices.Concat([]string{"manager", "--self-managed-certs"}, shared, []string{"--log-level=debug"})))
+
+	gateway := typed[appsv1.Deployment](t, all, "Deployment/hostfence-gateway").Spec
+	g.Expect(gateway.Replicas).To(HaveValue(BeEquivalentTo(4)))
+	g.Expect(gateway.Template.Spec).To(And(
+		HaveField("ImagePullSecrets", ConsistOf(HaveField("Name", "pull"))),
+		HaveField("NodeSelector", Equal(map[string]string{"kubernetes.io/os": "linux", "edge": "true"})),
+		HaveField("Tolerations", ConsistOf(HaveField("Key", "edge"))),
+		HaveField("Affinity", BeNil()),
+		HaveField("PriorityClassName", "higher")))
+	container = gateway.Template.Spec.Containers[0]
+	g.Expect(container.Image).To(Equal("hostfence-gateway@sha256:" + strings.Repeat("0123456789abcdef", 4)))
+	g.Expect(container.Resources.Requests.Cpu().String()).To(Equal("1"))
+	g.Expect(container.Args).To(Equal(slices.Concat([]string{"gateway"}, shared, []string{
+		"--route-service-timeout=1m30s", "--route-service-allowed-cidrs=10.0.0.0/8,fd00::/8", "--route-service-resolver=[fd00::a]:53",
+		"--platform-namespaces=kube-*,waf", "--hairpinning", "--hairpinning-allowlist=*.example.com", "--access-log=false",
+	})))
+
+	g.Expect(all).To(And(HaveKey("GatewayClass/edge"), Not(HaveKey("GatewayClass/hostfence"))))
+	g.Expect(typed[corev1.Service](t, all, "Service/hostfence-gateway")).To(And(
+		HaveField("Spec.Type", corev1.ServiceTypeNodePort),
+		HaveField("Annotations", Equal(map[string]string{"example.com/note": "a: b # {{ c }}"}))))
+	g.Expect(all["Service/hostfence-gateway-metrics"].GetAnnotations()).To(BeEmpty())
+	for _, key := range []string{"ServiceMonitor/hostfence-manager", "ServiceMonitor/hostfence-gateway", "PrometheusRule/hostfence"} {
+		g.Expect(all[key].GetLabels()).To(HaveKeyWithValue("release", "prometheus"), key)
+	}
+
+	// With --help, the flags are parsed and nothing starts.
+	for _, deployment := range []appsv1.DeploymentSpec{manager, gateway} {
+		_, err := run(t, "", "go", slices.Concat([]string{"run", "../../cmd/hostfence"}, deployment.Template.Spec.Containers[0].Args, []string{"--help"})...)
+		g.Expect(err).NotTo(HaveOccurred())
+	}
+}
+
+func TestChartWritesNoCABundle(t *testing.T) {
+	for _, issuer := range []string{"selfManaged", "certManager", "openshift"} {
+		all := render(t, "platform", "certificates: "+issuer)
+		webhooks := typed[admissionv1.ValidatingWebhookConfiguration](t, all, "ValidatingWebhookConfiguration/hostfence").Webhooks
+		NewWithT(t).Expect(webhooks).To(HaveEach(HaveField("ClientConfig.CABundle", BeNil())), issuer)
+	}
+}
+
+// The patterns fit the wording of every Helm 3 and 4.
+func TestBadValuesAreRefused(t *testing.T) {
+	for values, message := range map[string]string{
+		"replica: 3":                                           `replica'? (is )?not allowed`,
+		"gateway: {enable: true}":                              `gateway.*enable'? (is )?not allowed`,
+		"replicas: 0":                                          `replicas.*(want|equal to) 1`,
+		"certificates: acme":                                   `certificates.*selfManaged.*certManager.*openshift`,
+		"hostOwnership: 'false'":                               `hostOwnership.*boolean`,
+		"routeDomains: apps.example.com":                       `routeDomains.*array`,
+		"routeDomains: ['https://example.com']":                `routeDomains.0.*pattern`,
+		"image: {tag: 1.10}":                                   `image.tag.*string`,
+		"extraArgs: [debug]":                                   `extraArgs.0.*pattern`,
+		"resources: {limits: {memory: 1GB}}":                   `resources.limits.*pattern`,
+		"gateway: {service: {type: Ingress}}":                  `gateway.service.type.*LoadBalancer.*NodePort.*ClusterIP`,
+		"gateway: {routeServices: {timeout: soon}}":            `routeServices.timeout.*pattern`,
+		"gateway: {routeServices: {allowedCIDRs: [10.0.0.1]}}": `allowedCIDRs.0.*pattern`,
+	} {
+		t.Run(values, func(t *testing.T) {
+			_, err := helm(t, values, "template", chart, "--values", "-")
+			NewWithT(t).Expect(err).To(MatchError(MatchRegexp(message)))
+		})
+	}
+}
