@@ -76,6 +76,8 @@ bundle-validate: bin/kustomize ## Run OLM's and OperatorHub's validators on bund
 .PHONY: image
 image: ## Write the manager's and the bundle's images into dist/ as OCI archives. Takes VERSION, IMG, BUNDLE_IMG and ARCHES.
 	go run ./hack/image -version "$(VERSION)" -image "$(IMG)" -bundle-image "$(BUNDLE_IMG)" -arches "$(ARCHES)"
+	@grep -qxF "    containerImage: $(IMG)" bundle/manifests/hostfence.clusterserviceversion.yaml || \
+		echo "Warning: the bundle does not install $(IMG). To publish it, run make bundle image with the same IMG and VERSION." >&2
 
 ##@ Check
 
