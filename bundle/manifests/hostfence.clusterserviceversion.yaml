@@ -477,6 +477,7 @@ spec:
                 - name: POD_NAMESPACE
                   valueFrom:
                     fieldRef:
+                      apiVersion: v1
                       fieldPath: metadata.namespace
                 image: hostfence:0.1.0
                 livenessProbe:
@@ -601,6 +602,7 @@ spec:
       - namespaces
       - namespaces/status
       - namespaces/finalize
+      scope: Cluster
     sideEffects: None
     targetPort: 9443
     timeoutSeconds: 10
@@ -622,6 +624,7 @@ spec:
       - UPDATE
       resources:
       - routeservices
+      scope: Namespaced
     sideEffects: None
     targetPort: 9443
     timeoutSeconds: 10
@@ -643,6 +646,7 @@ spec:
       - UPDATE
       resources:
       - tenants
+      scope: Cluster
     sideEffects: None
     targetPort: 9443
     timeoutSeconds: 10

@@ -49,7 +49,7 @@ spec:
         env:
         - name: POD_NAMESPACE
           valueFrom:
-            fieldRef: {fieldPath: metadata.namespace}
+            fieldRef: {apiVersion: v1, fieldPath: metadata.namespace}
         ports:
         - {name: http, containerPort: 8080}
         - {name: https, containerPort: 8444}

@@ -125,6 +125,7 @@ webhooks:
     - namespaces
     - namespaces/status
     - namespaces/finalize
+    scope: Cluster
   sideEffects: None
   timeoutSeconds: 10
 - admissionReviewVersions:
@@ -149,6 +150,7 @@ webhooks:
     - UPDATE
     resources:
     - routeservices
+    scope: Namespaced
   sideEffects: None
   timeoutSeconds: 10
 - admissionReviewVersions:
@@ -173,5 +175,6 @@ webhooks:
     - UPDATE
     resources:
     - tenants
+    scope: Cluster
   sideEffects: None
   timeoutSeconds: 10

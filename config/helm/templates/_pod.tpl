@@ -61,7 +61,7 @@ imagePullPolicy: {{ . }}
 env:
 - name: POD_NAMESPACE
   valueFrom:
-    fieldRef: {fieldPath: metadata.namespace}
+    fieldRef: {apiVersion: v1, fieldPath: metadata.namespace}
 livenessProbe:
   httpGet: {path: /healthz, port: probes}
   timeoutSeconds: 5

@@ -133,6 +133,7 @@ webhooks:
     - namespaces
     - namespaces/status
     - namespaces/finalize
+    scope: Cluster
   sideEffects: None
   timeoutSeconds: 10
 - admissionReviewVersions:
@@ -157,6 +158,7 @@ webhooks:
     - UPDATE
     resources:
     - routeservices
+    scope: Namespaced
   sideEffects: None
   timeoutSeconds: 10
 - admissionReviewVersions:
@@ -181,5 +183,6 @@ webhooks:
     - UPDATE
     resources:
     - tenants
+    scope: Cluster
   sideEffects: None
   timeoutSeconds: 10
