@@ -11,8 +11,8 @@ type balancer struct {
 	managers []*Manager
 }
 
-func newBalancer(managers []*Manager) (*balancer, error) {
-	listener, err := net.Listen("tcp", loopback+":0")
+func newBalancer(ip string, managers []*Manager) (*balancer, error) {
+	listener, err := net.Listen("tcp", ip+":0")
 	if err != nil {
 		return nil, err
 	}

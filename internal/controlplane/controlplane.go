@@ -30,6 +30,8 @@ const (
 
 // Options selects what to run. The zero value is one manager with the Route and standard Gateway API CRDs.
 type Options struct {
+	// Bare installs and starts nothing of hostfence, not even its CRDs. See RunDeployment.
+	Bare bool
 	// Replicas is the number of managers. Zero means one.
 	Replicas int
 	// ManagerArgs follow the launcher's own flags, and so override them.
@@ -41,7 +43,7 @@ type Options struct {
 	// WithoutOptionalCRDs leaves out the Route and Gateway API CRDs.
 	WithoutOptionalCRDs bool
 	// ControllerManager adds namespace deletion, garbage collection and ClusterRole aggregation.
-	// Start fails if Binaries has no kube-controller-manager.
+	// Start downloads kube-controller-manager if Binaries has none.
 	ControllerManager bool
 	// AuditLog makes the API server log writes of the judged kinds. See AuditAnnotations.
 	AuditLog bool
@@ -99,12 +101,14 @@ func (cp *ControlPlane) start(ctx context.Context, opts Options) (err error) {
 		return err
 	}
 	if opts.ControllerManager && cp.Binaries.ControllerManager == "" {
-		return errNoControllerManager
+		if cp.Binaries.ControllerManager, err = fetchControllerManager(ctx, cp.Root, cp.Binaries.APIServer); err != nil {
+			return errors.Join(err, errNoControllerManager)
+		}
 	}
 	if err := cp.prepareDir(opts.Dir); err != nil {
 		return err
 	}
-	if err := cp.startAPIServer(opts.AuditLog); err != nil {
+	if err := cp.startAPIServer(opts); err != nil {
 		return err
 	}
 	if !opts.WithoutOptionalCRDs {
@@ -112,13 +116,16 @@ func (cp *ControlPlane) start(ctx context.Context, opts Options) (err error) {
 			return err
 		}
 	}
-	if err := cp.installRBAC(ctx); err != nil {
-		return err
-	}
 	if opts.ControllerManager {
 		if err := cp.startControllerManager(); err != nil {
 			return err
 		}
+	}
+	if opts.Bare {
+		return nil
+	}
+	if err := cp.installRBAC(ctx); err != nil {
+		return err
 	}
 	if err := cp.startManagers(ctx, max(opts.Replicas, 1), opts.ManagerArgs); err != nil {
 		return err

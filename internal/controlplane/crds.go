@@ -25,7 +25,7 @@ const (
 
 // InstallCRDs returns once the API server serves the CRDs.
 func (cp *ControlPlane) InstallCRDs(ctx context.Context, sets ...CRDs) error {
-	crds, err := cp.readCRDs(ctx, sets)
+	crds, err := ReadCRDs(ctx, sets...)
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (cp *ControlPlane) InstallCRDs(ctx context.Context, sets ...CRDs) error {
 
 // RemoveCRDs returns once the CRDs and their objects are gone.
 func (cp *ControlPlane) RemoveCRDs(ctx context.Context, sets ...CRDs) error {
-	crds, err := cp.readCRDs(ctx, sets)
+	crds, err := ReadCRDs(ctx, sets...)
 	if err != nil {
 		return err
 	}
@@ -56,11 +56,12 @@ func (cp *ControlPlane) RemoveCRDs(ctx context.Context, sets ...CRDs) error {
 	return nil
 }
 
-func (cp *ControlPlane) readCRDs(ctx context.Context, sets []CRDs) ([]*apiextensionsv1.CustomResourceDefinition, error) {
+// ReadCRDs reads the CRDs from the module cache.
+func ReadCRDs(ctx context.Context, sets ...CRDs) ([]*apiextensionsv1.CustomResourceDefinition, error) {
 	var options envtest.CRDInstallOptions
 	for _, set := range sets {
 		module, pattern, _ := strings.Cut(string(set), " ")
-		dir, err := run(ctx, cp.Root, "go", "list", "-m", "-f", "{{.Dir}}", module)
+		dir, err := run(ctx, "", "go", "list", "-m", "-f", "{{.Dir}}", module)
 		if err != nil {
 			return nil, err
 		}

@@ -1,7 +1,6 @@
 package controlplane
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 )
 
-func (cp *ControlPlane) startAPIServer(auditLog bool) error {
+func (cp *ControlPlane) startAPIServer(opts Options) error {
 	etcdPath, err := cp.tether.wrap(cp.Binaries.Etcd)
 	if err != nil {
 		return err
@@ -34,7 +33,7 @@ func (cp *ControlPlane) startAPIServer(auditLog bool) error {
 		// Without these two the API server looks for a default route, which a machine may lack.
 		Set("advertise-address", loopback).
 		Set("endpoint-reconciler-type", "none")
-	if auditLog {
+	if opts.AuditLog {
 		if err := cp.enableAuditLog(apiServer); err != nil {
 			return err
 		}
@@ -44,11 +43,13 @@ func (cp *ControlPlane) startAPIServer(auditLog bool) error {
 		ControlPlane:             envtest.ControlPlane{Etcd: etcd, APIServer: apiServer, KubectlPath: cp.Binaries.Kubectl},
 		UseExistingCluster:       ptr.To(false),
 		ControlPlaneStartTimeout: startTimeout,
-		CRDDirectoryPaths:        []string{filepath.Join(cp.Root, "config", "crd")},
 		CRDInstallOptions:        envtest.CRDInstallOptions{MaxTime: startTimeout},
 		ErrorIfCRDPathMissing:    true,
 		// envtest only issues the serving certificate: installWebhooks does the rest.
 		WebhookInstallOptions: envtest.WebhookInstallOptions{LocalServingHost: loopback},
+	}
+	if !opts.Bare {
+		cp.env.CRDDirectoryPaths = []string{filepath.Join(cp.Root, "config", "crd")}
 	}
 	config, err := cp.env.Start()
 	if err != nil {
@@ -63,11 +64,8 @@ func (cp *ControlPlane) startAPIServer(auditLog bool) error {
 const NoControllerManagerNotice = "Running without kube-controller-manager, which was not found: " +
 	"deleted namespaces stay Terminating, and owned objects are not collected."
 
-var errNoControllerManager = errors.New("kube-controller-manager is needed and was not found: " +
-	"put micromamba on the PATH, or set KUBEBUILDER_ASSETS to a directory that has it beside kube-apiserver")
-
 func (cp *ControlPlane) startControllerManager() error {
-	p, err := cp.spawn("kube-controller-manager", cp.Binaries.ControllerManager,
+	p, err := cp.spawn("kube-controller-manager", cp.Binaries.ControllerManager, nil,
 		"--kubeconfig="+cp.Admin.Kubeconfig,
 		"--controllers=namespace,garbagecollector,clusterrole-aggregation",
 		"--leader-elect=false",

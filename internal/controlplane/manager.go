@@ -33,7 +33,7 @@ func (cp *ControlPlane) startManagers(ctx context.Context, replicas int, args []
 			return err
 		}
 	}
-	if cp.balancer, err = newBalancer(cp.Managers); err != nil {
+	if cp.balancer, err = newBalancer(loopback, cp.Managers); err != nil {
 		return err
 	}
 	cp.onStop(cp.balancer.listener.Close)

@@ -21,7 +21,8 @@ type process struct {
 }
 
 // spawn starts a tethered program. Its output is added to name.log, and name.pid exists while it runs.
-func (cp *ControlPlane) spawn(name, program string, args ...string) (*process, error) {
+// A nil env is the launcher's own.
+func (cp *ControlPlane) spawn(name, program string, env []string, args ...string) (*process, error) {
 	script, err := cp.tether.wrap(program)
 	if err != nil {
 		return nil, err
@@ -33,7 +34,7 @@ func (cp *ControlPlane) spawn(name, program string, args ...string) (*process, e
 	defer output.Close()
 
 	p := &process{cmd: exec.Command(script, args...), logFile: output.Name(), exited: make(chan struct{})}
-	p.cmd.Stdout, p.cmd.Stderr = output, output
+	p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = env, output, output
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := p.cmd.Start(); err != nil {
 		return nil, fmt.Errorf("starting %s: %w", name, err)

@@ -22,6 +22,7 @@ type replica struct {
 	name    string
 	binary  string
 	args    []string
+	env     []string
 	process *process
 	// ready plays the part of a Service's endpoint: the balancer sends new connections only while it is set.
 	ready atomic.Bool
@@ -47,7 +48,7 @@ func (r *replica) Restart(ctx context.Context, extraArgs ...string) error {
 	if err := r.Stop(); err != nil {
 		return err
 	}
-	p, err := r.cp.spawn(r.name, r.binary, slices.Concat(r.args, extraArgs)...)
+	p, err := r.cp.spawn(r.name, r.binary, r.env, slices.Concat(r.args, extraArgs)...)
 	if err != nil {
 		return err
 	}

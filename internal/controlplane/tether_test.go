@@ -16,7 +16,7 @@ func TestChildEndsWithTheLauncher(t *testing.T) {
 	g.Expect(cp.prepareDir(filepath.Join(t.TempDir(), "it's here"))).To(Succeed())
 	sh, err := exec.LookPath("sh")
 	g.Expect(err).NotTo(HaveOccurred())
-	child, err := cp.spawn("child", sh, "-c", "echo started; exec sleep 600")
+	child, err := cp.spawn("child", sh, nil, "-c", "echo started; exec sleep 600")
 	g.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(child.kill)
 	g.Eventually(os.ReadFile, "30s").WithArguments(child.logFile).Should(BeEquivalentTo("started\n"))

@@ -1,0 +1,121 @@
+package controlplane
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// The manager's defaults, on which the installers rely.
+const (
+	certificateMount = "/tmp/k8s-webhook-server/serving-certs"
+	webhookPort      = 9443
+)
+
+// RunDeployment stands in for the kubelet. It starts a manager for each replica with the Deployment's own arguments,
+// environment and ServiceAccount, and waits until all are ready. Only addresses and the certificate's mount are redirected.
+func (cp *ControlPlane) RunDeployment(ctx context.Context, deployment *appsv1.Deployment) error {
+	binary, err := buildHostfence(ctx, cp.Root)
+	if err != nil {
+		return err
+	}
+	pod := deployment.Spec.Template.Spec
+	account, err := cp.ServiceAccount(ctx, deployment.Namespace, pod.ServiceAccountName)
+	if err != nil {
+		return err
+	}
+	env, err := environment(deployment)
+	if err != nil {
+		return err
+	}
+	for i := range ptr.Deref(deployment.Spec.Replicas, 1) {
+		m := &Manager{replica: replica{cp: cp, name: fmt.Sprintf("manager-%d", i), binary: binary, env: env}}
+		if err := freeAddresses(&m.WebhookAddress, &m.MetricsAddress, &m.ProbeAddress); err != nil {
+			return err
+		}
+		m.args = slices.Concat(pod.Containers[0].Args, []string{
+			"--kubeconfig=" + account.Kubeconfig,
+			"--webhook-bind-address=" + m.WebhookAddress,
+			"--metrics-bind-address=" + m.MetricsAddress,
+			"--health-probe-bind-address=" + m.ProbeAddress,
+			"--webhook-cert-dir=" + m.certificateDir(),
+		})
+		cp.Managers = append(cp.Managers, m)
+		cp.onStop(m.Stop)
+	}
+	if err := cp.MountCertificate(ctx, deployment); err != nil {
+		return err
+	}
+	return cp.RestartManagers(ctx)
+}
+
+// RestartManagers restarts them all at the same time, as Pods start.
+func (cp *ControlPlane) RestartManagers(ctx context.Context) error {
+	errs := make([]error, len(cp.Managers))
+	var started sync.WaitGroup
+	for i, m := range cp.Managers {
+		started.Go(func() { errs[i] = m.Restart(ctx) })
+	}
+	started.Wait()
+	return errors.Join(errs...)
+}
+
+// MountCertificate gives each manager what the Deployment mounts at the certificate's path. Call it again after that Secret changes.
+func (cp *ControlPlane) MountCertificate(ctx context.Context, deployment *appsv1.Deployment) error {
+	volume, err := certificateVolume(deployment.Spec.Template.Spec)
+	if err != nil {
+		return err
+	}
+	var secret corev1.Secret
+	if volume.Secret != nil {
+		if err := cp.Client().Get(ctx, client.ObjectKey{Namespace: deployment.Namespace, Name: volume.Secret.SecretName}, &secret); err != nil {
+			return err
+		}
+	}
+	var errs []error
+	for _, m := range cp.Managers {
+		errs = append(errs, os.MkdirAll(m.certificateDir(), 0o700))
+		for name, content := range secret.Data {
+			errs = append(errs, os.WriteFile(filepath.Join(m.certificateDir(), name), content, 0o600))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (m *Manager) certificateDir() string { return m.cp.path("%s-certificate", m.name) }
+
+func certificateVolume(pod corev1.PodSpec) (corev1.Volume, error) {
+	for _, mount := range pod.Containers[0].VolumeMounts {
+		for _, volume := range pod.Volumes {
+			usable := volume.Secret != nil || volume.EmptyDir != nil && !mount.ReadOnly
+			if mount.MountPath == certificateMount && volume.Name == mount.Name && usable {
+				return volume, nil
+			}
+		}
+	}
+	return corev1.Volume{}, fmt.Errorf("the Deployment mounts neither a Secret nor a writable emptyDir at %s", certificateMount)
+}
+
+// environment is never nil, so that nothing is inherited from the launcher.
+func environment(deployment *appsv1.Deployment) ([]string, error) {
+	env := []string{}
+	for _, variable := range deployment.Spec.Template.Spec.Containers[0].Env {
+		if from := variable.ValueFrom; from != nil {
+			if from.FieldRef == nil || from.FieldRef.FieldPath != "metadata.namespace" {
+				return nil, fmt.Errorf("env %s: of valueFrom, the local control plane knows only the field metadata.namespace", variable.Name)
+			}
+			variable.Value = deployment.Namespace
+		}
+		env = append(env, variable.Name+"="+variable.Value)
+	}
+	return env, nil
+}

@@ -1,0 +1,85 @@
+package controlplane
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"slices"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// ServeWebhooks stands in for kube-proxy after RunDeployment, and returns the address that the API server then dials:
+// the ClusterIP of the Service that the webhooks name. Port 443 is privileged, so the Service gains a second port
+// and the webhooks move to it. No manifest sets either field, so both survive another apply.
+func (cp *ControlPlane) ServeWebhooks(ctx context.Context, deployment *appsv1.Deployment) (string, error) {
+	var configurations admissionv1.ValidatingWebhookConfigurationList
+	if err := cp.Client().List(ctx, &configurations); err != nil {
+		return "", err
+	}
+	// One with an owner is the manager's to write.
+	installed := slices.DeleteFunc(configurations.Items, func(c admissionv1.ValidatingWebhookConfiguration) bool { return len(c.OwnerReferences) > 0 })
+	var service corev1.Service
+	for _, configuration := range installed {
+		for _, webhook := range configuration.Webhooks {
+			ref := webhook.ClientConfig.Service
+			if err := cp.Client().Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, &service); err != nil {
+				return "", fmt.Errorf("%s: %w", webhook.Name, err)
+			}
+			if !leadsToWebhooks(&service, *ref.Port, deployment) {
+				return "", fmt.Errorf("%s: port %d of Service %s does not lead to port %d of %s", webhook.Name, *ref.Port, ref.Name, webhookPort, deployment.Name)
+			}
+		}
+	}
+	if service.Name == "" {
+		return "", fmt.Errorf("no webhook is registered for %s", deployment.Name)
+	}
+
+	var err error
+	if cp.balancer, err = newBalancer(service.Spec.ClusterIP, cp.Managers); err != nil {
+		return "", err
+	}
+	cp.onStop(cp.balancer.listener.Close)
+	address := cp.balancer.listener.Addr().(*net.TCPAddr)
+	port := int32(address.Port)
+	service.Spec.Ports = append(service.Spec.Ports, corev1.ServicePort{Name: "unprivileged", Port: port})
+	if err := cp.Client().Update(ctx, &service); err != nil {
+		return "", err
+	}
+	for _, configuration := range installed {
+		if err := cp.moveWebhooks(ctx, configuration.Name, port); err != nil {
+			return "", err
+		}
+	}
+	return address.String(), cp.awaitWebhooks(ctx, true)
+}
+
+func (cp *ControlPlane) moveWebhooks(ctx context.Context, name string, port int32) error {
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		var configuration admissionv1.ValidatingWebhookConfiguration
+		if err := cp.Client().Get(ctx, client.ObjectKey{Name: name}, &configuration); err != nil {
+			return err
+		}
+		for _, webhook := range configuration.Webhooks {
+			webhook.ClientConfig.Service.Port = &port
+		}
+		return cp.Client().Update(ctx, &configuration)
+	})
+}
+
+func leadsToWebhooks(service *corev1.Service, port int32, deployment *appsv1.Deployment) bool {
+	pod := deployment.Spec.Template
+	selects := service.Namespace == deployment.Namespace && len(service.Spec.Selector) > 0 &&
+		labels.SelectorFromSet(service.Spec.Selector).Matches(labels.Set(pod.Labels))
+	return selects && slices.ContainsFunc(service.Spec.Ports, func(p corev1.ServicePort) bool {
+		named := slices.ContainsFunc(pod.Spec.Containers[0].Ports, func(c corev1.ContainerPort) bool {
+			return c.Name == p.TargetPort.StrVal && c.ContainerPort == webhookPort
+		})
+		return p.Port == port && (named || p.TargetPort.IntVal == webhookPort)
+	})
+}
