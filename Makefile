@@ -14,6 +14,7 @@ HTTP_PORT ?= 18080
 HTTPS_PORT ?= 18443
 PACKAGES ?= ./...
 TEST_FLAGS ?=
+KUBECTL ?= kubectl
 
 .PHONY: help
 help: ## List the targets.
@@ -79,6 +80,33 @@ image: ## Write the manager's and the bundle's images into dist/ as OCI archives
 	@grep -qxF "    containerImage: $(IMG)" bundle/manifests/hostfence.clusterserviceversion.yaml || \
 		echo "Warning: the bundle does not install $(IMG). To publish it, run make bundle image with the same IMG and VERSION." >&2
 
+##@ Deploy to the cluster of kubectl's current context
+
+.PHONY: install
+install: ## Install the CRDs.
+	"$(KUBECTL)" apply --server-side --kustomize config/crd
+
+# With no manager left, a purging Tenant's finalizer would hold the CRD for ever. The garbage
+# collector cannot look up an owner whose CRD is gone, so the Tenants' bindings are deleted here.
+.PHONY: uninstall
+uninstall: ## Delete the CRDs, every Tenant and the access it gave. Namespaces stay. Remove the manager first.
+	crd=$$("$(KUBECTL)" get customresourcedefinition tenants.tenantoperator.stakater.com --ignore-not-found --output name); \
+	tenants=$${crd:+$$("$(KUBECTL)" get tenants.tenantoperator.stakater.com --output name)}; \
+	[ -z "$$tenants" ] || "$(KUBECTL)" patch $$tenants --type merge --patch '{"metadata":{"finalizers":null}}'
+	"$(KUBECTL)" delete --kustomize config/crd --ignore-not-found
+	"$(KUBECTL)" delete rolebindings,clusterrolebindings,clusterroles --all-namespaces --selector hostfence.dev/tenant --ignore-not-found
+
+.PHONY: deploy
+deploy: build-installer ## Install hostfence from config/default. Takes IMG.
+	"$(KUBECTL)" apply --server-side --filename dist/install.yaml
+
+.PHONY: undeploy
+undeploy: ## Remove hostfence, and then do as uninstall does.
+	"$(KUBECTL)" delete validatingwebhookconfiguration hostfence --ignore-not-found
+	"$(KUBECTL)" delete deployment hostfence-manager --namespace hostfence-system --cascade=foreground --ignore-not-found
+	$(MAKE) --no-print-directory uninstall
+	"$(KUBECTL)" delete --kustomize config/default --ignore-not-found
+
 ##@ Check
 
 # -count=1, because the test cache does not see the binary that the suites start.
@@ -86,9 +114,13 @@ image: ## Write the manager's and the bundle's images into dist/ as OCI archives
 test: build ## Run every test that needs no container engine. Takes PACKAGES and TEST_FLAGS.
 	go test -count=1 $(PACKAGES) $(TEST_FLAGS)
 
+.PHONY: test-e2e
+test-e2e: ## Run test/e2e on a new kind cluster, or with KUBECONFIG set on that cluster. Takes Ginkgo's flags in TEST_FLAGS.
+	KUBECTL="$(KUBECTL)" hack/e2e.sh $(TEST_FLAGS)
+
 .PHONY: vet
 vet: ## Run go vet.
-	go vet ./...
+	go vet -tags=e2e ./...
 
 .PHONY: lint
 lint: bin/golangci-lint bin/actionlint ## Run golangci-lint, formatting checks included, and actionlint.
@@ -110,7 +142,8 @@ bin/actionlint:
 
 bin/controller-gen: TOOL := sigs.k8s.io/controller-tools/cmd/controller-gen
 bin/golangci-lint: TOOL := github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+bin/kind: TOOL := sigs.k8s.io/kind
 bin/kustomize: TOOL := sigs.k8s.io/kustomize/kustomize/v5
-bin/controller-gen bin/golangci-lint bin/kustomize: hack/tools/go.mod
+bin/controller-gen bin/golangci-lint bin/kind bin/kustomize: hack/tools/go.mod
 	go build -C hack/tools -o "$(CURDIR)/$@" $(TOOL)
 	@touch $@

@@ -1,0 +1,47 @@
+package install
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/hostfence/hostfence/internal/controlplane"
+)
+
+var _ = Describe("The Helm chart", Ordered, func() {
+	// Not the default namespace, so that one that is written into the chart fails.
+	s := &site{namespace: "platform", secret: "hostfence-webhook-cert"}
+	helm := func(args ...string) {
+		GinkgoHelper()
+		program, err := controlplane.FindHelm(ctx)
+		Expect(err).NotTo(HaveOccurred())
+		// By flag too, since HELM_KUBEAPISERVER and HELM_KUBECONTEXT win over KUBECONFIG.
+		s.command(program, append(args, "--namespace="+s.namespace, "--kube-apiserver="+s.Config().Host, "--kube-context=")...)
+	}
+	BeforeAll(func() {
+		s.start()
+		helm("install", "hostfence", "config/helm", "--create-namespace")
+		s.run()
+	})
+
+	s.runningSpecs()
+
+	It("upgrades with no failed request and no new CA bundle", func() {
+		s.expectSteady(func() { helm("upgrade", "hostfence", "config/helm", "--set=image.tag=next") })
+		Expect(s.kubectl("get", "deployment/hostfence-manager", "--namespace="+s.namespace, "--output=jsonpath={..image}")).To(Equal("hostfence:next"))
+	})
+
+	s.selfManagedRotationSpec()
+	s.outageSpec(false)
+
+	It("keeps its CRDs and the Tenants on uninstall, until `make uninstall`", func() {
+		s.expectCleanRemoval(func() {
+			helm("uninstall", "hostfence")
+			s.kill()
+			s.expectUnfenced()
+			Expect(s.leftovers()).To(ContainElements(
+				HaveSuffix("/tenants.tenantoperator.stakater.com"), HaveSuffix("/hostclaims.hostfence.dev"), HaveSuffix("/routeservices.hostfence.dev")))
+			Expect(s.team.Stored(ctx).DeletionTimestamp).To(BeNil())
+			s.make("uninstall")
+		})
+	})
+})

@@ -1,0 +1,76 @@
+package install
+
+import (
+	"slices"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+	. "github.com/hostfence/hostfence/test/fixture"
+)
+
+// purgingTeam has the most to lose in an uninstall: hostfence created its namespace, and holds a finalizer to delete it.
+func (s *site) purgingTeam() *Tenant {
+	GinkgoHelper()
+	team := s.AbsentTenant(ctx)
+	team.Namespace = team.Name + "-prod"
+	tenant := team.Object(&Policy{AllowedDomains: []string{team.Domain}})
+	tenant.Spec.Namespaces = v1beta3.Namespaces{WithTenantPrefix: []string{"prod"}, OnDeletePurgeNamespaces: true}
+	tenant.Spec.AccessControl.Owners.Users = []string{"lead"}
+	Expect(s.Create(ctx, tenant)).To(Succeed())
+	team.AwaitReady(ctx, metav1.ConditionTrue)
+	Expect(team.Stored(ctx).Finalizers).To(ConsistOf("hostfence.dev/purge-namespaces"))
+	Eventually(s.DryRun).WithArguments(ctx, Ingress(team.Namespace, team.Outside("shop"))).Should(BeDenied(v1beta3.HostNotAllowed))
+	Eventually(func() error { return s.Create(ctx, Ingress(team.Namespace, team.Host("shop"))) }).Should(Succeed())
+	return team
+}
+
+// expectCleanRemoval runs remove, and fails if that leaves anything of hostfence's or takes anything of a user's.
+func (s *site) expectCleanRemoval(remove func()) {
+	GinkgoHelper()
+	before := s.belongings()
+	Expect(before).To(ContainElements(s.team.Namespace, HavePrefix(s.team.Namespace+"/")))
+	Expect(s.leftovers()).To(ContainElements(HavePrefix("validatingwebhookconfiguration"), HavePrefix("rolebinding"), HavePrefix("customresourcedefinition")))
+	remove()
+	Eventually(s.leftovers).Should(BeEmpty())
+	Expect(s.belongings()).To(ConsistOf(before))
+	s.expectUnfenced()
+}
+
+func (s *site) expectUnfenced() {
+	GinkgoHelper()
+	Eventually(s.caBundles).Should(BeEmpty())
+	Eventually(s.DryRun).WithArguments(ctx, Ingress(s.team.Namespace, s.team.Outside("shop"))).Should(Succeed())
+}
+
+// belongings lists every Ingress, and every namespace that is neither hostfence's nor terminating.
+func (s *site) belongings() (names []string) {
+	GinkgoHelper()
+	var namespaces corev1.NamespaceList
+	Expect(s.List(ctx, &namespaces)).To(Succeed())
+	for _, namespace := range namespaces.Items {
+		if namespace.DeletionTimestamp == nil && namespace.Name != s.namespace {
+			names = append(names, namespace.Name)
+		}
+	}
+	var ingresses networkingv1.IngressList
+	Expect(s.List(ctx, &ingresses)).To(Succeed())
+	for _, ingress := range ingresses.Items {
+		names = append(names, ingress.Namespace+"/"+ingress.Name)
+	}
+	return names
+}
+
+func (s *site) leftovers() []string {
+	GinkgoHelper()
+	all := s.kubectl("get", "--all-namespaces", "--output=name",
+		"validatingwebhookconfigurations,customresourcedefinitions,clusterroles,clusterrolebindings,roles,rolebindings,deployments,services")
+	return slices.DeleteFunc(strings.Fields(all), func(name string) bool {
+		return !strings.Contains(name, "hostfence") && !strings.Contains(name, "stakater")
+	})
+}

@@ -1,0 +1,99 @@
+// Package install runs each installer on a bare local control plane, which stands in for the kubelet and kube-proxy.
+package install
+
+import (
+	"context"
+	"testing"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/hostfence/hostfence/internal/controlplane"
+	"github.com/hostfence/hostfence/test/e2e"
+	. "github.com/hostfence/hostfence/test/fixture"
+)
+
+var ctx = context.Background()
+
+func TestInstall(t *testing.T) { RunSuite(t, "Install") }
+
+// A site is a cluster with hostfence installed in one way.
+type site struct {
+	*Cluster
+	namespace string
+	// secret holds the webhooks' certificate.
+	secret     string
+	deployment *appsv1.Deployment
+	// address is where the API server dials the webhooks.
+	address string
+	// team purges its namespace on deletion, and has an Ingress in it.
+	team *Tenant
+}
+
+// start gives the site a cluster without hostfence, for the calling container.
+func (s *site) start() {
+	GinkgoHelper()
+	s.Cluster = StartCluster(ctx, controlplane.Options{Bare: true, ControllerManager: true, WithoutOptionalCRDs: true})
+}
+
+// run starts the managers of the installed Deployment.
+func (s *site) run() {
+	GinkgoHelper()
+	s.deployment = &appsv1.Deployment{}
+	Expect(s.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: "hostfence-manager"}, s.deployment)).To(Succeed())
+	s.kubectl("wait", "--for=condition=Established", "customresourcedefinitions", "--all")
+	DeferCleanup(s.kill)
+	Expect(s.RunDeployment(ctx, s.deployment)).To(Succeed())
+	Expect(s.Managers).To(HaveLen(2))
+	var err error
+	s.address, err = s.ServeWebhooks(ctx, s.deployment)
+	Expect(err).NotTo(HaveOccurred())
+	s.team = s.purgingTeam()
+}
+
+func (s *site) kill() {
+	for _, m := range s.Managers {
+		m.Kill()
+	}
+}
+
+// runningSpecs hold for every installer.
+func (s *site) runningSpecs() {
+	e2e.Specs(func() *rest.Config { return s.Config() })
+	s.securitySpecs()
+}
+
+func (s *site) kubectl(args ...string) string {
+	GinkgoHelper()
+	return s.command(s.Binaries.Kubectl, args...)
+}
+
+func (s *site) make(target string) {
+	GinkgoHelper()
+	s.command("make", target, "KUBECTL="+s.Binaries.Kubectl)
+}
+
+func (s *site) command(program string, args ...string) string {
+	GinkgoHelper()
+	output, err := s.Run(ctx, "", program, args...)
+	Expect(err).NotTo(HaveOccurred(), output)
+	return output
+}
+
+// caBundles has every registered webhook, by name.
+func (s *site) caBundles() map[string]string {
+	GinkgoHelper()
+	var list admissionv1.ValidatingWebhookConfigurationList
+	Expect(s.List(ctx, &list)).To(Succeed())
+	bundles := map[string]string{}
+	for _, configuration := range list.Items {
+		for _, webhook := range configuration.Webhooks {
+			bundles[webhook.Name] = string(webhook.ClientConfig.CABundle)
+		}
+	}
+	return bundles
+}
