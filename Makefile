@@ -132,6 +132,16 @@ verify: bin/controller-gen ## Fail if a generated file or go.mod is out of date.
 	@hack/verify-generated.sh generate manifests bundle chart
 	go mod tidy -diff
 
+##@ Measure
+
+.PHONY: bench
+bench: ## Compare with an empty webhook and a plain NGINX, at 1,000 tenants. Takes BENCH_FLAGS.
+	go run ./test/bench $(BENCH_FLAGS)
+
+.PHONY: bench-scale
+bench-scale: ## Compare with an empty webhook at 10,000 tenants. Takes BENCH_FLAGS.
+	go run ./test/bench -tenants 10000 -parts admission $(BENCH_FLAGS)
+
 .PHONY: bin/dev
 bin/dev:
 	@go build -o $@ ./hack/dev

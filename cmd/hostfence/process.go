@@ -30,6 +30,7 @@ type process struct {
 	namespace     string
 	metricsBind   string
 	metricsSecure bool
+	pprofBind     string
 	probeBind     string
 	leaderElect   bool
 	shutdownDelay time.Duration
@@ -42,6 +43,7 @@ func (p *process) bind(flags *pflag.FlagSet) {
 	flags.StringVar(&p.metricsBind, "metrics-bind-address", ":8443", "address of /metrics, or 0 for none")
 	flags.BoolVar(&p.metricsSecure, "metrics-secure", true, "serve metrics over HTTPS, to clients that may get /metrics")
 	flags.StringVar(&p.probeBind, "health-probe-bind-address", ":8081", "address of /healthz and /readyz")
+	flags.StringVar(&p.pprofBind, "pprof-bind-address", "", "address of /debug/pprof, which has no authentication; by default none")
 	flags.BoolVar(&p.leaderElect, "leader-elect", true, "let only one replica at a time run the controllers")
 	flags.DurationVar(&p.shutdownDelay, "shutdown-delay", 5*time.Second, "how long to keep serving after SIGTERM, while Services drop this replica")
 	flags.StringVar(&p.logLevel, "log-level", "info", "debug, info or error")
@@ -62,7 +64,7 @@ func (p *process) newManager(name string, options ctrl.Options) (ctrl.Manager, e
 	cfg.QPS = -1 // The API server's priority and fairness does the limiting.
 
 	options.Scheme = scheme.New()
-	options.HealthProbeBindAddress = p.probeBind
+	options.HealthProbeBindAddress, options.PprofBindAddress = p.probeBind, p.pprofBind
 	options.Metrics = metricsserver.Options{BindAddress: p.metricsBind, SecureServing: p.metricsSecure}
 	if p.metricsSecure {
 		options.Metrics.FilterProvider = filters.WithAuthenticationAndAuthorization

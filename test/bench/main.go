@@ -1,0 +1,58 @@
+// Command bench compares hostfence with no policy, a CEL policy and an empty
+// webhook, on a real API server. Every target is a ratio within one run, or memory.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+type options struct {
+	tenants, samples int
+	parts            []string
+	plot, dir, pprof string
+}
+
+func main() {
+	var o options
+	flag.IntVar(&o.tenants, "tenants", 1000, "tenants in the large cluster, each with ten hosts")
+	flag.IntVar(&o.samples, "samples", 3000, "requests for each latency")
+	flag.StringVar(&o.plot, "plot", "", "SVG file to draw the latencies in")
+	flag.StringVar(&o.dir, "dir", "", "folder to keep the large cluster's logs and kubeconfig in")
+	flag.StringVar(&o.pprof, "pprof", "", "address at which the large cluster's manager serves profiles")
+	parts := flag.String("parts", "admission,gateway", "what to measure")
+	empty := flag.Bool(emptyWebhookFlag, false, "be the empty webhook; the benchmark starts itself so")
+	flag.Parse()
+	o.parts = strings.Split(*parts, ",")
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	run := o.run
+	if *empty {
+		run = serveEmptyWebhook
+	}
+	err := run(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func (o options) run(ctx context.Context) error {
+	fmt.Printf("%s/%s, %d cores, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
+	var r report
+	if slices.Contains(o.parts, "admission") {
+		if err := o.admission(ctx, &r); err != nil {
+			return err
+		}
+	}
+	r.print()
+	return nil
+}
