@@ -26,7 +26,7 @@ func main() {
 	flag.IntVar(&o.samples, "samples", 3000, "requests for each latency")
 	flag.StringVar(&o.plot, "plot", "", "SVG file to draw the latencies in")
 	flag.StringVar(&o.dir, "dir", "", "folder to keep the large cluster's logs and kubeconfig in")
-	flag.StringVar(&o.pprof, "pprof", "", "address at which the large cluster's manager serves profiles")
+	flag.StringVar(&o.pprof, "pprof", "", "address at which the large cluster's manager, and then the gateway, serves profiles")
 	parts := flag.String("parts", "admission,gateway", "what to measure")
 	empty := flag.Bool(emptyWebhookFlag, false, "be the empty webhook; the benchmark starts itself so")
 	flag.Parse()
@@ -50,6 +50,11 @@ func (o options) run(ctx context.Context) error {
 	var r report
 	if slices.Contains(o.parts, "admission") {
 		if err := o.admission(ctx, &r); err != nil {
+			return err
+		}
+	}
+	if slices.Contains(o.parts, "gateway") {
+		if err := o.gateway(ctx, &r); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/hostfence/hostfence/internal/controlplane"
+	"github.com/hostfence/hostfence/test/traffic"
+)
+
+const gatewayTenants = 100
+
+// edge is a cluster whose gateway serves a route for each host of each tenant.
+type edge struct {
+	*cluster
+	gateway *controlplane.Gateway
+	// Every tenant's Service has these ports, and its routes begin with the first.
+	ports [2]int32
+	// addresses has each tenant's cluster IP.
+	addresses [gatewayTenants]string
+}
+
+func (o options) gateway(ctx context.Context, r *report) (err error) {
+	progress("Starting a gateway with %d routes", gatewayTenants*hostsPerTenant)
+	settings := controlplane.Options{ManagerArgs: []string{"--leader-elect=false"}}
+	if o.dir != "" {
+		settings.Dir = filepath.Join(o.dir, "gateway")
+	}
+	cp, err := controlplane.Start(ctx, settings)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, cp.Stop()) }()
+	e := &edge{cluster: &cluster{ControlPlane: cp, Client: cp.Client(), manager: cp.Managers[0], tenants: gatewayTenants}}
+	for i := range e.ports {
+		if e.ports[i], err = freePort(); err != nil {
+			return err
+		}
+	}
+	if err := cp.WithoutWebhooks(ctx, func() error { return parallel(ctx, 16, e.tenants, e.addSite) }); err != nil {
+		return err
+	}
+	backend, err := startNGINX(ctx, e.backendConfig(), "")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, backend.stop()) }()
+	dns, err := traffic.StartDNS()
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, dns.Close()) }()
+	e.gateway, err = cp.StartGateway(ctx, controlplane.GatewayOptions{
+		Args: append(dns.GatewayArgs(), "--leader-elect=false", "--pprof-bind-address="+o.pprof),
+	})
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(e.awaitIdle(ctx), e.settle(ctx)); err != nil {
+		return err
+	}
+	if err := e.compareChanges(ctx, r); err != nil {
+		return err
+	}
+	if err := e.comparePlain(ctx, r); err != nil {
+		return err
+	}
+	return e.compareRouteServices(ctx)
+}
+
+// awaitIdle waits until the gateway has written its statuses, and made no request for a second.
+func (e *edge) awaitIdle(ctx context.Context) error {
+	previous := -1
+	return wait.PollUntilContextTimeout(ctx, time.Second, 5*time.Minute, true, func(ctx context.Context) (bool, error) {
+		requests, err := e.gateway.APIRequests(ctx)
+		quiet := requests == previous
+		previous = requests
+		return quiet, err
+	})
+}
+
+// answer is what the backend says to a request for the host on that port.
+func answer(host string, port int32) string { return fmt.Sprintf("%s:%d", host, port) }
