@@ -47,7 +47,10 @@ func (h handler) Handle(ctx context.Context, req admission.Request) admission.Re
 	defer cancel()
 
 	var v verdict
-	err := h.feed.Wait(ctx)
+	err := checkShape(req)
+	if err == nil {
+		err = h.feed.Wait(ctx)
+	}
 	if err == nil {
 		v, err = h.judge.judge(ctx, req)
 	}

@@ -4,9 +4,12 @@ package webhooks
 
 import (
 	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
+	"github.com/hostfence/hostfence/api/v1alpha1"
+	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/claims"
 	"github.com/hostfence/hostfence/internal/reservation"
 	"github.com/hostfence/hostfence/internal/watch"
@@ -44,14 +47,14 @@ type Options struct {
 func Register(mgr manager.Manager, feed *watch.Feed, store reservation.Store, o Options, registry prometheus.Registerer) {
 	meter := newMeter(registry)
 	serve := func(path string, j judge) {
-		mgr.GetWebhookServer().Register(path, &admission.Webhook{Handler: handler{judge: j, feed: feed, meter: meter}})
+		mgr.GetWebhookServer().Register(path, withBodyDeadline(&admission.Webhook{Handler: handler{judge: j, feed: feed, meter: meter}}))
 	}
 	h := &hosts{feed: feed, kinds: claims.KindsByName(), gatewayClass: o.GatewayClass}
 	if feed.Ownership {
 		h.arbiter = &reservation.Arbiter{Inventory: feed.Inventory, Store: store, RouteDomains: feed.Extractor.RouteDomains}
 	}
 	serve("/validate-hosts", h)
-	serve("/validate-tenants", &tenants{feed: feed, namespace: o.Namespace})
-	serve("/validate-routeservices", routeServices{})
-	serve("/validate-namespaces", &namespaces{client: mgr.GetClient()})
+	serve("/validate-tenants", only{v1beta3.GroupVersion.WithKind("Tenant").GroupKind(), &tenants{feed: feed, namespace: o.Namespace}})
+	serve("/validate-routeservices", only{v1alpha1.GroupVersion.WithKind("RouteService").GroupKind(), routeServices{}})
+	serve("/validate-namespaces", only{schema.GroupKind{Kind: "Namespace"}, &namespaces{client: mgr.GetClient()}})
 }
