@@ -59,7 +59,7 @@ func (o *managerOptions) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	mgr, err := o.newManager("hostfence-manager", ctrl.Options{WebhookServer: server, Cache: controllers.CacheOptions(o.resync)})
+	mgr, err := o.newManager(ctx, "hostfence-manager", ctrl.Options{WebhookServer: server, Cache: controllers.CacheOptions(o.resync)})
 	if err != nil {
 		return err
 	}

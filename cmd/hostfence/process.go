@@ -50,7 +50,7 @@ func (p *process) bind(flags *pflag.FlagSet) {
 }
 
 // newManager completes options with the process's settings. name is its Lease and user agent.
-func (p *process) newManager(name string, options ctrl.Options) (ctrl.Manager, error) {
+func (p *process) newManager(ctx context.Context, name string, options ctrl.Options) (ctrl.Manager, error) {
 	if err := p.startLogging(); err != nil {
 		return nil, err
 	}
@@ -62,6 +62,9 @@ func (p *process) newManager(name string, options ctrl.Options) (ctrl.Manager, e
 	}
 	cfg.UserAgent = name
 	cfg.QPS = -1 // The API server's priority and fairness does the limiting.
+	if err := p.awaitAPIServer(ctx, cfg); err != nil {
+		return nil, fmt.Errorf("reaching the API server: %w", err)
+	}
 
 	options.Scheme = scheme.New()
 	options.HealthProbeBindAddress, options.PprofBindAddress = p.probeBind, p.pprofBind
