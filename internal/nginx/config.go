@@ -41,8 +41,13 @@ func NewCertificate(pem []byte) *Certificate {
 	return &Certificate{ID: fmt.Sprintf("%.8x", sha256.Sum256(pem)), pem: pem}
 }
 
-// String keeps the key out of logs.
-func (c *Certificate) String() string { return "certificate " + c.ID }
+// String keeps the key out of logs. It takes nil, which fmt would print only after recovering from a panic.
+func (c *Certificate) String() string {
+	if c == nil {
+		return "no certificate"
+	}
+	return "certificate " + c.ID
+}
 
 // Match sends the requests that meet all of its conditions to a rule.
 type Match struct {
