@@ -20,7 +20,7 @@ func SetupHostClaims(mgr ctrl.Manager, feed *watch.Feed, store reservation.Store
 	keeper := &reservation.Keeper{Inventory: feed.Inventory, Store: store, Grace: grace}
 	return ctrl.NewControllerManagedBy(mgr).
 		Named("hostclaim").
-		WatchesRawSource(inventorySource{feed: feed, subscribe: feed.WatchNames}).
+		WatchesRawSource(&inventorySource{feed: feed, subscribe: keeper.Watch}).
 		WithOptions(controller.Options{MaxConcurrentReconciles: 4, RateLimiter: retries()}).
 		Complete(reconcile.Func(func(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
 			again, err := keeper.Tend(ctx, hostname.Name(req.Name))

@@ -19,18 +19,26 @@ type inventorySource struct {
 	feed      *watch.Feed
 	delay     time.Duration
 	subscribe func(changed func(name string))
+	queue     workqueue.TypedRateLimitingInterface[reconcile.Request]
 }
 
-var _ source.SyncingSource = inventorySource{}
+var _ source.SyncingSource = (*inventorySource)(nil)
 
-func (s inventorySource) Start(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-	s.subscribe(func(name string) { queue.AddAfter(request(name), s.delay) })
+func (s *inventorySource) Start(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+	s.queue = queue
 	return nil
 }
 
-func (s inventorySource) WaitForSync(ctx context.Context) error { return s.feed.Wait(ctx) }
+// WaitForSync subscribes only now, so that filling the inventory floods no queue.
+func (s *inventorySource) WaitForSync(ctx context.Context) error {
+	if err := s.feed.Wait(ctx); err != nil {
+		return err
+	}
+	s.subscribe(func(name string) { s.queue.AddAfter(request(name), s.delay) })
+	return nil
+}
 
-func (inventorySource) String() string { return "inventory" }
+func (*inventorySource) String() string { return "inventory" }
 
 func request(name string) reconcile.Request {
 	return reconcile.Request{NamespacedName: client.ObjectKey{Name: name}}

@@ -74,7 +74,7 @@ func SetupTenants(mgr ctrl.Manager, feed *watch.Feed, namespace string, registry
 		Watches(&rbacv1.RoleBinding{}, byOwner).
 		Watches(&rbacv1.ClusterRole{}, byOwner).
 		Watches(&rbacv1.ClusterRoleBinding{}, byOwner).
-		WatchesRawSource(inventorySource{feed: feed, delay: auditDelay, subscribe: feed.WatchTenants}).
+		WatchesRawSource(&inventorySource{feed: feed, delay: auditDelay, subscribe: feed.WatchTenants}).
 		WithOptions(controller.Options{MaxConcurrentReconciles: 4, RateLimiter: retries()}).
 		Complete(r)
 }

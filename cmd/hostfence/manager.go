@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os"
+	"runtime/debug"
 	"strconv"
 	"time"
 
@@ -54,6 +56,10 @@ func managerCommand() *cobra.Command {
 }
 
 func (o *managerOptions) start(ctx context.Context) error {
+	// Most of the heap is the inventory, which lives long. By default as much again would be garbage.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(30)
+	}
 	keeper := &servingcert.Keeper{Namespace: o.namespace, Dir: o.certDir}
 	server, err := o.webhookServer(keeper)
 	if err != nil {

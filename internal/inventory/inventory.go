@@ -28,9 +28,9 @@ type Inventory struct {
 	wanted, wantedBy index[string, string]
 
 	objects     map[claims.Ref]*Entry
-	byNamespace index[string, claims.Ref]
+	byNamespace index[string, *Entry]
 	// dependents holds the routes without hostnames by the namespace of each parent.
-	dependents index[string, claims.Ref]
+	dependents index[string, *Entry]
 
 	uses map[hostname.Name][]ownership.Use
 	// children is the tree of all used or recorded names, by parent.
@@ -54,8 +54,8 @@ func New() *Inventory {
 		wanted:          index[string, string]{},
 		wantedBy:        index[string, string]{},
 		objects:         map[claims.Ref]*Entry{},
-		byNamespace:     index[string, claims.Ref]{},
-		dependents:      index[string, claims.Ref]{},
+		byNamespace:     index[string, *Entry]{},
+		dependents:      index[string, *Entry]{},
 		policySince:     map[string]time.Time{},
 		uses:            map[hostname.Name][]ownership.Use{},
 		children:        index[hostname.Name, hostname.Name]{},

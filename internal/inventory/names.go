@@ -8,18 +8,12 @@ import (
 	"github.com/hostfence/hostfence/internal/ownership"
 )
 
-// WatchNames has changed called for every name now, and then whenever its holder
-// may have changed. It runs under the inventory's lock, so it must only take note.
+// WatchNames has changed called whenever a name's holder may have changed.
+// It runs under the inventory's lock, so it must only take note.
 func (inv *Inventory) WatchNames(changed func(name string)) {
 	inv.mu.Lock()
 	defer inv.mu.Unlock()
 	inv.nameWatchers = append(inv.nameWatchers, changed)
-	for name := range inv.uses {
-		changed(string(name))
-	}
-	for name := range inv.records {
-		changed(string(name))
-	}
 }
 
 func (inv *Inventory) addUses(e *Entry) {
@@ -106,8 +100,8 @@ func (inv *Inventory) policyChanged(tenant string, listed []hostname.Name) {
 		inv.nameChanged(name, "")
 	}
 	for namespace := range inv.members[tenant] {
-		for ref := range inv.byNamespace[namespace] {
-			for _, c := range inv.objects[ref].Resolved {
+		for e := range inv.byNamespace[namespace] {
+			for _, c := range e.Resolved {
 				if c.Routes() {
 					inv.nameChanged(c.Host.Name, "")
 				}

@@ -27,12 +27,7 @@ func (inv *Inventory) Object(ref claims.Ref) *claims.Object {
 func (inv *Inventory) Entries(namespace string) []*Entry {
 	inv.mu.RLock()
 	defer inv.mu.RUnlock()
-	all := make([]*Entry, 0, len(inv.byNamespace[namespace]))
-	for ref := range inv.byNamespace[namespace] {
-		all = append(all, inv.objects[ref])
-	}
-	slices.SortFunc(all, func(a, b *Entry) int { return a.Compare(b.Ref) })
-	return all
+	return slices.SortedFunc(maps.Keys(inv.byNamespace[namespace]), func(a, b *Entry) int { return a.Compare(b.Ref) })
 }
 
 // SetObject stores the object, which must not change afterwards.
@@ -89,17 +84,17 @@ func (inv *Inventory) replace(ref claims.Ref, o *claims.Object) {
 }
 
 // refresh resolves the objects again after their surroundings changed.
-func (inv *Inventory) refresh(refs map[claims.Ref]struct{}) {
-	for _, ref := range slices.Collect(maps.Keys(refs)) {
-		inv.replace(ref, inv.objects[ref].Object)
+func (inv *Inventory) refresh(entries map[*Entry]struct{}) {
+	for _, e := range slices.Collect(maps.Keys(entries)) {
+		inv.replace(e.Ref, e.Object)
 	}
 }
 
 func (inv *Inventory) link(e *Entry) {
 	inv.objects[e.Ref] = e
-	inv.byNamespace.add(e.Namespace, e.Ref)
+	inv.byNamespace.add(e.Namespace, e)
 	for _, p := range e.Parents {
-		inv.dependents.add(p.Namespace, e.Ref)
+		inv.dependents.add(p.Namespace, e)
 	}
 	inv.addUses(e)
 	inv.tenantChanged(e.Tenant)
@@ -107,9 +102,9 @@ func (inv *Inventory) link(e *Entry) {
 
 func (inv *Inventory) unlink(e *Entry) {
 	delete(inv.objects, e.Ref)
-	inv.byNamespace.remove(e.Namespace, e.Ref)
+	inv.byNamespace.remove(e.Namespace, e)
 	for _, p := range e.Parents {
-		inv.dependents.remove(p.Namespace, e.Ref)
+		inv.dependents.remove(p.Namespace, e)
 	}
 	inv.removeUses(e)
 	inv.tenantChanged(e.Tenant)

@@ -36,7 +36,9 @@ func CompileRegex(source string) (*Regex, error) {
 	if program, err := syntax.Compile(tree); err != nil || len(program.Inst) > maxRegexSteps {
 		return nil, fmt.Errorf("it expands to more than %d steps; use + or * in place of large counts such as {1000}", maxRegexSteps)
 	}
-	re, err := regexp.Compile("(?i)" + source)
+	// The empty group keeps package regexp from building a second, one-pass program,
+	// which would triple the memory of each tenant's regex.
+	re, err := regexp.Compile("(?i)()" + source)
 	if err != nil {
 		return nil, explainSyntax(source, err)
 	}

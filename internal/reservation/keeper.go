@@ -2,6 +2,7 @@ package reservation
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -37,6 +38,19 @@ type standing struct {
 	holder         string
 }
 
+// Watch has due called for each name that needs tending now, and from then on for each that may.
+func (k *Keeper) Watch(due func(name string)) {
+	k.Inventory.WatchNames(due)
+	var names []hostname.Name
+	k.Inventory.Read(func(w ownership.World) { names = slices.Collect(w.Names()) })
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if !k.read(name, ownership.Amendments{}).settled() {
+			due(string(name))
+		}
+	}
+}
+
 // Tend takes at most one step for the name, and says when to call again if
 // nothing else changes. Calls for one name must not overlap.
 func (k *Keeper) Tend(ctx context.Context, name hostname.Name) (again time.Duration, err error) {
@@ -47,13 +61,9 @@ func (k *Keeper) Tend(ctx context.Context, name hostname.Name) (again time.Durat
 		}
 	}
 	switch {
-	case s.stored == nil && s.needed == nil:
-	case s.stored == nil, s.displaced():
+	case s.settled():
+	case s.stored == nil, s.displaced(), s.needed != nil && s.needed.Tenant == s.stored.Tenant && s.needed.Host.Reach >= s.stored.Host.Reach:
 		err = k.replace(ctx, s)
-	case s.needed != nil && s.needed.Tenant == s.stored.Tenant && s.needed.Host.Reach >= s.stored.Host.Reach:
-		if s.stored.Releasing || s.needed.Right != s.stored.Right || s.needed.Host != s.stored.Host {
-			err = k.replace(ctx, s)
-		}
 	default:
 		return k.release(ctx, s)
 	}
@@ -61,6 +71,14 @@ func (k *Keeper) Tend(ctx context.Context, name hostname.Name) (again time.Durat
 	defer k.mu.Unlock()
 	delete(k.idle, name)
 	return 0, err
+}
+
+// settled reports whether the record, or its absence, is what the stored objects call for.
+func (s standing) settled() bool {
+	if s.stored == nil || s.needed == nil {
+		return s.stored == s.needed
+	}
+	return !s.stored.Releasing && s.stored.Tenant == s.needed.Tenant && s.stored.Right == s.needed.Right && s.stored.Host == s.needed.Host
 }
 
 // displaced reports whether a stronger right has taken the name over.

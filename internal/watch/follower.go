@@ -6,7 +6,10 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/internalversion"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -23,6 +26,8 @@ const (
 
 type store interface {
 	cache.ReflectorStore
+	// Transformer reduces an object to what the store keeps, as a runtime.Object.
+	Transformer() cache.TransformFunc
 	hasSynced() bool
 }
 
@@ -69,6 +74,7 @@ func (f *follower) listAndWatch(ctx context.Context) (listed bool, err error) {
 			options.ResourceVersion = ""
 		}
 	})
+	lw.ListWithContextFunc = reducing(lw.ListWithContextFunc, f.store.Transformer())
 	reflector := cache.NewReflectorWithOptions(lw, f.source.New(), f.store, cache.ReflectorOptions{
 		Name:    f.source.Resource,
 		Backoff: &wait.Backoff{Duration: firstRetry, Cap: slowestRetry, Factor: 2, Jitter: 0.2, Steps: math.MaxInt32},
@@ -76,3 +82,36 @@ func (f *follower) listAndWatch(ctx context.Context) (listed bool, err error) {
 	err = reflector.ListAndWatchWithContext(ctx)
 	return err == nil || reflector.LastSyncResourceVersion() != "", err
 }
+
+// reducing shrinks each page as it arrives. Where the API server cannot stream a
+// list, the reflector would otherwise hold every whole object at once.
+func reducing(list cache.ListWithContextFunc, reduce cache.TransformFunc) cache.ListWithContextFunc {
+	return func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		page, err := list(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		head := page.(metav1.ListInterface)
+		smaller := &internalversion.List{ListMeta: metav1.ListMeta{ResourceVersion: head.GetResourceVersion(), Continue: head.GetContinue()}}
+		return smaller, meta.EachListItem(page, func(item runtime.Object) error {
+			kept, err := reduce(item)
+			smaller.Items = append(smaller.Items, kept.(runtime.Object))
+			return err
+		})
+	}
+}
+
+// reduced is what a reflector holds of an object until its list is complete.
+type reduced[T any] struct {
+	metav1.TypeMeta
+	namespace, name string
+	kept            T
+}
+
+// GetObjectMeta gives the reflector its key.
+func (r *reduced[T]) GetObjectMeta() metav1.Object {
+	return &metav1.ObjectMeta{Namespace: r.namespace, Name: r.name}
+}
+
+// DeepCopyObject need not copy, since nothing changes it.
+func (r *reduced[T]) DeepCopyObject() runtime.Object { return r }

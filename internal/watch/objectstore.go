@@ -3,7 +3,6 @@ package watch
 import (
 	"sync/atomic"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/hostfence/hostfence/internal/claims"
@@ -21,23 +20,18 @@ type objectStore struct {
 
 var _ cache.TransformingStore = (*objectStore)(nil)
 
-// reduced is what the reflector holds of an object while the first list streams in.
-type reduced struct{ object *claims.Object }
-
-// GetObjectMeta gives the reflector its key.
-func (r reduced) GetObjectMeta() metav1.Object {
-	return &metav1.ObjectMeta{Namespace: r.object.Namespace, Name: r.object.Name}
-}
-
 func (s *objectStore) reduce(item any) *claims.Object {
-	if r, done := item.(reduced); done {
-		return r.object
+	if r, done := item.(*reduced[*claims.Object]); done {
+		return r.kept
 	}
 	return s.extractor.Extract(s.kind, item.(claims.Resource))
 }
 
 func (s *objectStore) Transformer() cache.TransformFunc {
-	return func(item any) (any, error) { return reduced{s.reduce(item)}, nil }
+	return func(item any) (any, error) {
+		o := s.reduce(item)
+		return &reduced[*claims.Object]{namespace: o.Namespace, name: o.Name, kept: o}, nil
+	}
 }
 
 func (s *objectStore) Add(item any) error { return s.Update(item) }

@@ -3,6 +3,7 @@ package watch
 import (
 	"sync/atomic"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
@@ -20,25 +21,31 @@ type recordStore struct {
 
 var _ cache.TransformingStore = (*recordStore)(nil)
 
-func (*recordStore) Transformer() cache.TransformFunc {
+// reduce is nil for a HostClaim that is for no host.
+func (*recordStore) reduce(item any) *ownership.Record {
+	if r, done := item.(*reduced[*ownership.Record]); done {
+		return r.kept
+	}
+	return hostclaim.Record(item.(*v1alpha1.HostClaim))
+}
+
+func (s *recordStore) Transformer() cache.TransformFunc {
 	return func(item any) (any, error) {
-		c := item.(*v1alpha1.HostClaim)
-		c.ManagedFields, c.Labels, c.Annotations = nil, nil, nil
-		return c, nil
+		return &reduced[*ownership.Record]{name: item.(metav1.ObjectMetaAccessor).GetObjectMeta().GetName(), kept: s.reduce(item)}, nil
 	}
 }
 
 func (s *recordStore) Add(item any) error { return s.Update(item) }
 
 func (s *recordStore) Update(item any) error {
-	if r := hostclaim.Record(item.(*v1alpha1.HostClaim)); r != nil {
+	if r := s.reduce(item); r != nil {
 		s.inventory.SetRecord(r.Host.Name, r, r.Version)
 	}
 	return nil
 }
 
 func (s *recordStore) Delete(item any) error {
-	if r := hostclaim.Record(item.(*v1alpha1.HostClaim)); r != nil {
+	if r := s.reduce(item); r != nil {
 		s.inventory.SetRecord(r.Host.Name, nil, r.Version)
 	}
 	return nil
@@ -47,7 +54,7 @@ func (s *recordStore) Delete(item any) error {
 func (s *recordStore) Replace(items []any, version string) error {
 	all := make([]*ownership.Record, 0, len(items))
 	for _, item := range items {
-		if r := hostclaim.Record(item.(*v1alpha1.HostClaim)); r != nil {
+		if r := s.reduce(item); r != nil {
 			all = append(all, r)
 		}
 	}
