@@ -86,8 +86,8 @@ image: ## Write the manager's and the bundle's images into dist/ as OCI archives
 install: ## Install the CRDs.
 	"$(KUBECTL)" apply --server-side --kustomize config/crd
 
-# With no manager left, a purging Tenant's finalizer would hold the CRD for ever. The garbage
-# collector cannot look up an owner whose CRD is gone, so the Tenants' bindings are deleted here.
+# With no manager left, a purging Tenant's finalizer would hold the CRD for ever. The Tenants'
+# bindings are deleted here, since the garbage collector may not get to them before their owner's CRD is gone.
 .PHONY: uninstall
 uninstall: ## Delete the CRDs, every Tenant and the access it gave. Namespaces stay. Remove the manager first.
 	crd=$$("$(KUBECTL)" get customresourcedefinition tenants.tenantoperator.stakater.com --ignore-not-found --output name); \

@@ -35,8 +35,9 @@ finish() {
 		"$kubectl" --namespace hostfence-system describe pods || true
 		"$kubectl" --namespace hostfence-system logs --selector app.kubernetes.io/component=manager --prefix --tail 200 || true
 	fi
-	bin/kind delete cluster --name "$name"
+	bin/kind delete cluster --name "$name" || status=1
 	rm -rf "$work"
+	exit "$status"
 }
 trap finish EXIT
 
