@@ -44,6 +44,8 @@ type Feed struct {
 	live      client.Reader
 	followers []*follower
 	synced    chan struct{}
+	// membership are the informers of Tenants and namespaces.
+	membership []*informer
 }
 
 // NewFeed adds a feed of a new inventory to the manager.
@@ -81,6 +83,9 @@ func (*Feed) NeedLeaderElection() bool { return false }
 func (f *Feed) Start(ctx context.Context) error {
 	pending, err := f.subscribe(ctx)
 	if err != nil {
+		return err
+	}
+	if err := f.trackMembership(ctx); err != nil {
 		return err
 	}
 	var running sync.WaitGroup

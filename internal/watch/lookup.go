@@ -20,16 +20,17 @@ import (
 // watch may lag, so a miss never proves that something does not exist.
 
 // PolicyIn returns the policy in force in the namespace, or nil if it is outside
-// every tenant.
+// every tenant. While a watch is broken it trusts no hit either.
 func (f *Feed) PolicyIn(ctx context.Context, namespace string) (*policy.Policy, error) {
+	blind := f.blind()
 	tenant, _ := f.TenantOf(namespace)
-	if tenant == "" {
+	if tenant == "" || blind {
 		var err error
 		if tenant, err = f.liveTenantOf(ctx, namespace); tenant == "" {
 			return nil, err
 		}
 	}
-	if p := f.Policy(tenant); p.Exists() {
+	if p := f.Policy(tenant); p.Exists() && !blind {
 		return p, nil
 	}
 	return f.LivePolicy(ctx, tenant)

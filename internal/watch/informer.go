@@ -1,0 +1,98 @@
+package watch
+
+import (
+	"context"
+	"errors"
+	"net"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
+	apiwatch "k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
+	ctrlcache "sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+)
+
+const redialInterval = 250 * time.Millisecond
+
+// NewInformer returns an informer that resumes soon after an outage. A plain one backs off for up
+// to a minute, during which the API server is back and requests are judged by replaced policies.
+func NewInformer(source cache.ListerWatcher, example runtime.Object, resync time.Duration, indexers cache.Indexers) cache.SharedIndexInformer {
+	plain := cache.ToListerWatcherWithContext(source)
+	i := &informer{}
+	i.SharedIndexInformer = cache.NewSharedIndexInformer(&cache.ListWatch{
+		ListWithContextFunc: outlasting(plain.ListWithContext),
+		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (apiwatch.Interface, error) {
+			w, err := outlasting(plain.WatchWithContext)(ctx, options)
+			if err != nil {
+				return nil, err
+			}
+			i.watching.Store(true)
+			return openWatch{w, &i.watching}, nil
+		},
+	}, example, resync, indexers)
+	return i
+}
+
+type informer struct {
+	cache.SharedIndexInformer
+	// watching is false between two watches, when changes go unseen.
+	watching atomic.Bool
+}
+
+// openWatch relies on the reflector, which stops each watch before it opens the next.
+type openWatch struct {
+	apiwatch.Interface
+	open *atomic.Bool
+}
+
+func (w openWatch) Stop() {
+	w.open.Store(false)
+	w.Interface.Stop()
+}
+
+// trackMembership finds the informers that PolicyIn depends on.
+func (f *Feed) trackMembership(ctx context.Context) error {
+	for _, kind := range []client.Object{&v1beta3.Tenant{}, &corev1.Namespace{}} {
+		found, err := f.cache.GetInformer(ctx, kind, ctrlcache.BlockUntilSynced(false))
+		if err != nil {
+			return err
+		}
+		i, ours := found.(*informer)
+		if !ours {
+			return errors.New("the manager's cache must make its informers with watch.NewInformer")
+		}
+		f.membership = append(f.membership, i)
+	}
+	return nil
+}
+
+// blind reports whether a Tenant or a namespace could change unseen. Call it only after Wait.
+func (f *Feed) blind() bool {
+	return slices.ContainsFunc(f.membership, func(i *informer) bool { return !i.watching.Load() })
+}
+
+// outlasting repeats a call while the API server is away, so that the reflector sees no failure to back off from.
+func outlasting[T any](call func(context.Context, metav1.ListOptions) (T, error)) func(context.Context, metav1.ListOptions) (T, error) {
+	return func(ctx context.Context, options metav1.ListOptions) (T, error) {
+		for {
+			result, err := call(ctx, options)
+			if network := (*net.OpError)(nil); !errors.As(err, &network) && !apierrors.IsServiceUnavailable(err) {
+				return result, err
+			}
+			select {
+			case <-ctx.Done():
+				return result, err
+			case <-time.After(wait.Jitter(redialInterval, 0.2)):
+			}
+		}
+	}
+}
