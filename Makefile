@@ -142,6 +142,10 @@ bench: ## Compare with an empty webhook and a plain NGINX, at 1,000 tenants. Tak
 bench-scale: ## Compare with an empty webhook at 10,000 tenants. Takes BENCH_FLAGS.
 	go run ./test/bench -tenants 10000 -parts admission $(BENCH_FLAGS)
 
+.PHONY: soak
+soak: ## Kill managers and the API server under load, then check what was stored. Needs Linux. Takes SOAK_FLAGS.
+	go run ./test/soak $(SOAK_FLAGS)
+
 .PHONY: bin/dev
 bin/dev:
 	@go build -o $@ ./hack/dev
