@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/types"
-	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/hostfence/hostfence/internal/claims"
 	"github.com/hostfence/hostfence/internal/gateway"
@@ -15,17 +14,9 @@ const maxGatewayWarnings = 10
 
 // gatewayWarnings shows at apply what the gateway would later report in status.
 func (h *hosts) gatewayWarnings(ctx context.Context, resource claims.Resource) []string {
-	var findings []gateway.Finding
-	switch o := resource.(type) {
-	case *gatewayv1.Gateway:
-		if string(o.Spec.GatewayClassName) == h.gatewayClass {
-			findings = gateway.CheckGateway(o)
-		}
-	case *gatewayv1.HTTPRoute:
-		findings = gateway.CheckRoute(o, func(parent types.NamespacedName) bool {
-			return h.feed.ClassOf(ctx, parent) == h.gatewayClass
-		})
-	}
+	findings := gateway.Check(resource, h.gatewayClass, func(parent types.NamespacedName) bool {
+		return h.feed.ClassOf(ctx, parent) == h.gatewayClass
+	})
 	var lines []string
 	for _, f := range findings[:min(len(findings), maxGatewayWarnings)] {
 		lines = append(lines, f.String()+" The gateway will not serve it.")

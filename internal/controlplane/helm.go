@@ -7,8 +7,7 @@ import (
 	"path/filepath"
 )
 
-// ErrNoHelm says how to get Helm. FindHelm wraps it.
-var ErrNoHelm = errors.New("the chart's tests need Helm on the PATH: " +
+var errNoHelm = errors.New("the chart's tests need Helm on the PATH: " +
 	"install it (https://helm.sh/docs/intro/install/), or install micromamba to have it fetched")
 
 // FindHelm returns the absolute path of Helm. It looks on the PATH, then under bin/.
@@ -17,5 +16,5 @@ func FindHelm(ctx context.Context) (string, error) {
 	if found, err := exec.LookPath("helm"); err == nil {
 		return filepath.Abs(found)
 	}
-	return fromConda(ctx, "helm", "kubernetes-helm", ErrNoHelm)
+	return fromConda(ctx, "helm", "kubernetes-helm", errNoHelm)
 }

@@ -68,22 +68,16 @@ func (cp *ControlPlane) installWebhooks(ctx context.Context) error {
 
 // webhookConfigurations returns the generated configurations with the balancer in place of the Service.
 func (cp *ControlPlane) webhookConfigurations() ([]client.Object, error) {
-	redirect := func(config *admissionv1.WebhookClientConfig) {
-		*config = admissionv1.WebhookClientConfig{
-			URL:      ptr.To("https://" + cp.balancer.listener.Addr().String() + ptr.Deref(config.Service.Path, "")),
-			CABundle: cp.env.WebhookInstallOptions.LocalServingCAData,
-		}
-	}
 	objects, err := cp.readConfig("webhook/manifests.yaml")
 	for _, object := range objects {
-		switch configuration := object.(type) {
-		case *admissionv1.ValidatingWebhookConfiguration:
-			for i := range configuration.Webhooks {
-				redirect(&configuration.Webhooks[i].ClientConfig)
-			}
-		case *admissionv1.MutatingWebhookConfiguration:
-			for i := range configuration.Webhooks {
-				redirect(&configuration.Webhooks[i].ClientConfig)
+		configuration, validating := object.(*admissionv1.ValidatingWebhookConfiguration)
+		if !validating {
+			return nil, fmt.Errorf("config/webhook/manifests.yaml holds a %T", object)
+		}
+		for i, webhook := range configuration.Webhooks {
+			configuration.Webhooks[i].ClientConfig = admissionv1.WebhookClientConfig{
+				URL:      ptr.To("https://" + cp.balancer.listener.Addr().String() + ptr.Deref(webhook.ClientConfig.Service.Path, "")),
+				CABundle: cp.env.WebhookInstallOptions.LocalServingCAData,
 			}
 		}
 	}

@@ -45,6 +45,3 @@ func childWithArgument(argument string) (int, error) {
 	}
 	return 0, fmt.Errorf("/proc lists no child process with %s", argument)
 }
-
-// Running reports whether the latest run has yet to end.
-func (r *replica) Running() bool { return r.process.running() }

@@ -83,6 +83,9 @@ func (r *replica) Stop() error {
 // Kill sends SIGKILL and waits. As after a crash, the balancer is not told.
 func (r *replica) Kill() { r.process.kill() }
 
+// Running reports whether the latest run has yet to end.
+func (r *replica) Running() bool { return r.process.running() }
+
 // PID returns the process id of the latest run.
 func (r *replica) PID() int { return r.process.cmd.Process.Pid }
 

@@ -55,8 +55,7 @@ func (t *translator) allied(a, b string, name hostname.Name) bool {
 	if a == "" || b == "" {
 		return false
 	}
-	one, other := t.world.Policy(a).Hosts, t.world.Policy(b).Hosts
-	return a == b || (one != nil && other != nil && one.Shares(name) && other.Shares(name))
+	return a == b || ownership.Shares(t.world.Policy(a), t.world.Policy(b), name)
 }
 
 func hostTaken(field, reason string, e endpoint) Finding {

@@ -6,10 +6,26 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 	v1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	"github.com/hostfence/hostfence/internal/claims"
 )
 
-// CheckGateway returns the findings that need no other object.
-func CheckGateway(g *v1.Gateway) []Finding {
+// Check returns the findings that need no other object, for a Gateway of the class and
+// for an HTTPRoute under one. Anything else has none. ours says whether a parent is
+// such a Gateway, and is asked only if there are findings.
+func Check(object claims.Resource, class string, ours func(types.NamespacedName) bool) []Finding {
+	switch o := object.(type) {
+	case *v1.Gateway:
+		if string(o.Spec.GatewayClassName) == class {
+			return gatewayFindings(o)
+		}
+	case *v1.HTTPRoute:
+		return routeFindings(o, ours)
+	}
+	return nil
+}
+
+func gatewayFindings(g *v1.Gateway) []Finding {
 	s := supported(g.Namespace)
 	all := s.gateway.check("spec", g.Spec)
 	for i, l := range g.Spec.Listeners {
@@ -18,9 +34,7 @@ func CheckGateway(g *v1.Gateway) []Finding {
 	return all
 }
 
-// CheckRoute returns the findings that need no other object, or none if ours says
-// of no parent that it is a Gateway of our class. It asks only if there are findings.
-func CheckRoute(r *v1.HTTPRoute, ours func(types.NamespacedName) bool) []Finding {
+func routeFindings(r *v1.HTTPRoute, ours func(types.NamespacedName) bool) []Finding {
 	s := supported(r.Namespace)
 	all := s.checkRoute(r.Spec)
 	for i, rule := range r.Spec.Rules {

@@ -42,7 +42,7 @@ func TestCheckGateway(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g := shortGateway{ID: "a/gw"}
 			must(t, yaml.UnmarshalStrict([]byte(c.spec), &g))
-			expectFindings(t, gateway.CheckGateway(g.object(0)), c.want)
+			expectFindings(t, gateway.Check(g.object(0), gateway.DefaultClass, nil), c.want)
 		})
 	}
 }
@@ -81,7 +81,7 @@ func TestCheckRoute(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r, lookups := shortRoute{ID: "a/route"}, 0
 			must(t, yaml.UnmarshalStrict([]byte(c.spec), &r))
-			expectFindings(t, gateway.CheckRoute(r.object(0), func(parent types.NamespacedName) bool {
+			expectFindings(t, gateway.Check(r.object(0), gateway.DefaultClass, func(parent types.NamespacedName) bool {
 				lookups++
 				return parent == key("a/gw")
 			}), c.want)

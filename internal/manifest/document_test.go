@@ -12,7 +12,7 @@ import (
 func withDocument(t *testing.T, input string, use func(Document)) {
 	t.Helper()
 	visits := 0
-	_, errs := Read([]string{"-"}, strings.NewReader(input), func(d Document) { visits++; use(d) })
+	errs := Read([]string{"-"}, strings.NewReader(input), func(d Document) { visits++; use(d) })
 	if visits != 1 || len(errs) > 0 {
 		t.Fatalf("%q: %d objects, errors %v", input, visits, errs)
 	}

@@ -15,10 +15,9 @@ import (
 type file struct {
 	name string
 	// named is false for a file that was only found in a folder.
-	named       bool
-	visit       func(Document)
-	hasManifest bool
-	errs        []*Error
+	named bool
+	visit func(Document)
+	errs  []*Error
 }
 
 // tree is a parsed document. The entries of a list that is too large to parse
@@ -75,7 +74,6 @@ func (f *file) readObject(t tree, implied *schema.GroupVersionKind) {
 	if !ok {
 		return
 	}
-	f.hasManifest = true
 	itemKind, isList := strings.CutSuffix(gvk.Kind, "List")
 	items := field(t.root, "items")
 	switch {

@@ -23,12 +23,9 @@ const (
 	maxExpandedBytes = 16 << 20
 )
 
-// Stats counts the files that were opened. Skipped ones held no manifest.
-type Stats struct{ Files, Skipped int }
-
 // Read visits every object in the files and folders named, "-" being stdin.
 // Lists are visited item by item. An error costs only the document that it is in.
-func Read(paths []string, stdin io.Reader, visit func(Document)) (Stats, []*Error) {
+func Read(paths []string, stdin io.Reader, visit func(Document)) []*Error {
 	w := walker{visit: visit, seen: map[string]bool{}}
 	for _, path := range paths {
 		if path != "-" {
@@ -37,13 +34,12 @@ func Read(paths []string, stdin io.Reader, visit func(Document)) (Stats, []*Erro
 			w.read(Stdin, stdin, 0, true)
 		}
 	}
-	return w.stats, w.errs
+	return w.errs
 }
 
 type walker struct {
 	visit func(Document)
 	seen  map[string]bool
-	stats Stats
 	errs  []*Error
 }
 
@@ -82,7 +78,6 @@ func (w *walker) walkFolder(path string) {
 }
 
 func (w *walker) read(name string, r io.Reader, size int64, named bool) {
-	w.stats.Files++
 	text, err := readText(r, size)
 	if err != nil {
 		w.fail(name, err)
@@ -91,9 +86,6 @@ func (w *walker) read(name string, r io.Reader, size int64, named bool) {
 	f := file{name: name, named: named, visit: w.visit}
 	for doc := range documents(text) {
 		f.readDocument(doc)
-	}
-	if !f.hasManifest && len(f.errs) == 0 {
-		w.stats.Skipped++
 	}
 	w.errs = append(w.errs, f.errs...)
 }

@@ -19,14 +19,14 @@ const (
 )
 
 // summary lists the objects that Read visits, then its errors.
-func summary(paths []string, stdin string) (lines []string, stats Stats) {
-	stats, errs := Read(paths, strings.NewReader(stdin), func(d Document) {
+func summary(paths []string, stdin string) (lines []string) {
+	errs := Read(paths, strings.NewReader(stdin), func(d Document) {
 		lines = append(lines, fmt.Sprintf("%s %s %s", d.Position, d.GVK.GroupVersion(), d.GVK.Kind))
 	})
 	for _, err := range errs {
 		lines = append(lines, err.Error())
 	}
-	return lines, stats
+	return lines
 }
 
 // expectSummaries compares each input's summary, less the name "stdin", with its lines joined by " | ".
@@ -34,7 +34,7 @@ func expectSummaries(t *testing.T, cases map[string][2]string) {
 	t.Helper()
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
-			lines, _ := summary([]string{"-"}, c[0])
+			lines := summary([]string{"-"}, c[0])
 			if got := strings.ReplaceAll(strings.Join(lines, " | "), "stdin:", ""); got != c[1] {
 				t.Errorf("got  %s\nwant %s", got, c[1])
 			}
@@ -109,7 +109,7 @@ func TestFolders(t *testing.T) {
 		must(os.Symlink(target, link))
 	}
 
-	got, stats := summary([]string{"missing", "d", "d/.named", "./d/b.YAML", "plain", "huge.yaml", "-", "-"}, pod)
+	got := summary([]string{"missing", "d", "d/.named", "./d/b.YAML", "plain", "huge.yaml", "-", "-"}, pod)
 	want := []string{
 		"d/a/x.yml:1 v1 Pod", "d/b.YAML:1 v1 Pod", "d/c.json:1 v1 Pod", "d/.named/x.yaml:1 v1 Pod",
 		"plain:1 v1 Pod", "stdin:1 v1 Pod",
@@ -120,8 +120,5 @@ func TestFolders(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
-	}
-	if want := (Stats{Files: 10, Skipped: 2}); stats != want {
-		t.Errorf("got %+v, want %+v", stats, want)
 	}
 }

@@ -34,7 +34,7 @@ func Decide(w World, tenant string, c claims.Claim) Decision {
 
 	holder, held := j.holder(all)
 	if d.Conflict = j.barred(me); !d.Conflict.Exists() {
-		if held && holder.tenant() != tenant && !shares(me.policy, holder.policy, c.Host.Name) {
+		if held && holder.tenant() != tenant && !Shares(me.policy, holder.policy, c.Host.Name) {
 			d.Conflict = Conflict{Held, holder.tenant()}
 		} else {
 			me.host.Reach = c.Host.Reach
@@ -103,7 +103,7 @@ func Needed(w World, name hostname.Name) *Record {
 	}
 	holder.host.Reach = hostname.Literal
 	for _, use := range w.Uses(name) {
-		if use.Tenant == holder.tenant() || (use.Tenant != "" && shares(holder.policy, w.Policy(use.Tenant), name)) {
+		if use.Tenant == holder.tenant() || (use.Tenant != "" && Shares(holder.policy, w.Policy(use.Tenant), name)) {
 			holder.host.Reach = max(holder.host.Reach, use.Reach)
 		}
 	}

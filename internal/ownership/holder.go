@@ -45,7 +45,7 @@ func (j *judge) barred(p party) (c Conflict) {
 	name := p.host.Name
 	for tenant := range j.Listers(name) {
 		lister := j.Policy(tenant)
-		if tenant != p.tenant() && lister.Hosts != nil && !shares(p.policy, lister, name) &&
+		if tenant != p.tenant() && lister.Hosts != nil && !Shares(p.policy, lister, name) &&
 			rightOf(lister, name, false) == v1alpha1.RightListed && (!c.Exists() || tenant < c.Holder) {
 			c = Conflict{Reserved, tenant}
 		}
@@ -77,7 +77,7 @@ func (j *judge) rivals(p party) iter.Seq[party] {
 			if p.host.Covers(name) {
 				inner = rival
 			}
-			return inner.rank() == policy.Listed || shares(p.policy, rival.policy, inner.host.Name) || yield(rival)
+			return inner.rank() == policy.Listed || Shares(p.policy, rival.policy, inner.host.Name) || yield(rival)
 		}
 		for domain := range p.host.Name.Ancestors() {
 			if !visit(domain.Wildcard()) {

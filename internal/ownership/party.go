@@ -76,8 +76,8 @@ func parties(w World, name hostname.Name) []party {
 	return all
 }
 
-// shares reports whether both tenants have opened the name to others.
-func shares(a, b *policy.Policy, name hostname.Name) bool {
+// Shares reports whether both tenants have opened the name to others.
+func Shares(a, b *policy.Policy, name hostname.Name) bool {
 	return a.Hosts != nil && b.Hosts != nil && a.Hosts.Shares(name) && b.Hosts.Shares(name)
 }
 

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// MaxNames is the most distinct names that one object may claim.
-	MaxNames = 1024
+	// maxNames is the most distinct names that one object may claim.
+	maxNames = 1024
 	// maxRepeats is in how many fields one and the same claim is reported.
 	maxRepeats = 4
 )
@@ -40,7 +40,7 @@ func (p *Policy) Review(stored, next []claims.Claim) Review {
 	for _, c := range stored {
 		had[c.Key()] = true
 	}
-	r := Review{Policy: p, Findings: make([]Finding, 0, min(len(next), MaxNames))}
+	r := Review{Policy: p, Findings: make([]Finding, 0, min(len(next), maxNames))}
 	repeats := make(map[claims.Key]int, cap(r.Findings))
 	adds := false
 	for _, c := range next {
@@ -61,19 +61,19 @@ func (p *Policy) Review(stored, next []claims.Claim) Review {
 	return r
 }
 
-// overLimit returns the finding for the first name past MaxNames.
+// overLimit returns the finding for the first name past maxNames.
 func overLimit(all []Finding) (Finding, bool) {
-	if len(all) <= MaxNames {
+	if len(all) <= maxNames {
 		return Finding{}, false
 	}
-	names := make(map[string]struct{}, MaxNames+1)
+	names := make(map[string]struct{}, maxNames+1)
 	for _, f := range all {
 		if f.CatchAll && f.Source != claims.FromAnnotation {
 			continue
 		}
-		if names[string(f.Host.Name)+f.Raw] = struct{}{}; len(names) > MaxNames {
+		if names[string(f.Host.Name)+f.Raw] = struct{}{}; len(names) > maxNames {
 			f.Reason = v1beta3.HostInvalid
-			f.Detail = fmt.Sprintf("an object may claim at most %d distinct names. Split it into several.", MaxNames)
+			f.Detail = fmt.Sprintf("an object may claim at most %d distinct names. Split it into several.", maxNames)
 			return f, true
 		}
 	}

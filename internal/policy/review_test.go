@@ -33,7 +33,7 @@ func TestReview(t *testing.T) {
 	inTLS, backend := claim("*.b.io"), claim("*")
 	inTLS.Source, backend.Source = claims.FromTLS, claims.FromDefaultBackend
 	var many []claims.Claim
-	for i := range MaxNames + 1 {
+	for i := range maxNames + 1 {
 		many = append(many, claim(fmt.Sprintf("h%d.io", i)))
 	}
 
@@ -50,7 +50,7 @@ func TestReview(t *testing.T) {
 			[]string{"deny a_b HostInvalid", "warn b.io HostNotAllowed", "warn * HostRequired"}},
 		"a missing Tenant blocks only new hosts": {Missing("red"), claimsOf("a.io"), claimsOf("a.io", "b.io"),
 			[]string{"deny b.io TenantNotFound", "warn a.io TenantNotFound"}},
-		"the limit itself passes":               {policyOf(config{}), nil, slices.Repeat(many[:MaxNames], 2), nil},
+		"the limit itself passes":               {policyOf(config{}), nil, slices.Repeat(many[:maxNames], 2), nil},
 		"one name past it is refused":           {warn, nil, many, []string{"deny h1024.io HostInvalid"}},
 		"a stored excess blocks no re-applying": {enforce, many, many, []string{"warn h1024.io HostInvalid"}},
 	} {

@@ -1,11 +1,6 @@
 package routeservice
 
-import (
-	"net/http"
-
-	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promauto"
-)
+import "net/http"
 
 // failure is why the proxy answers by itself. It is the label in the metric, and
 // all that the client is told.
@@ -44,20 +39,4 @@ func (x exchange) fail(f failure, cause error) {
 		x.log.Info("A call failed", "routeService", x.Service.NamespacedName.String(), "reason", f, "error", cause.Error())
 	}
 	http.Error(x.w, "route service: "+string(f), f.status())
-}
-
-type meter struct{ calls, failures *prometheus.CounterVec }
-
-func newMeter(registry prometheus.Registerer) *meter {
-	factory := promauto.With(registry)
-	return &meter{
-		calls: factory.NewCounterVec(prometheus.CounterOpts{
-			Name: "hostfence_route_service_calls_total",
-			Help: "Calls to route services, by the calling tenant and the way they went (Internal or External).",
-		}, []string{"tenant", "resolution"}),
-		failures: factory.NewCounterVec(prometheus.CounterOpts{
-			Name: "hostfence_route_service_failures_total",
-			Help: "Requests for bound rules that the gateway had to answer itself, by reason.",
-		}, []string{"reason"}),
-	}
 }

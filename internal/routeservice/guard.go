@@ -17,8 +17,8 @@ type Guard struct {
 	Allowed []netip.Prefix
 }
 
-// Permits reports whether the address is public, or listed.
-func (g Guard) Permits(ip netip.Addr) bool {
+// permits reports whether the address is public, or listed.
+func (g Guard) permits(ip netip.Addr) bool {
 	ip = ip.WithZone("").Unmap()
 	if netip.MustParsePrefix("64:ff9b::/96").Contains(ip) { // NAT64 reaches the IPv4 address within.
 		ip = netip.AddrFrom4([4]byte(ip.AsSlice()[12:]))
@@ -40,7 +40,7 @@ func specialRanges() []netip.Prefix {
 // control runs between resolving and connecting, so it sees the address that is
 // really dialled, whatever DNS said before.
 func (g Guard) control(_, address string, _ syscall.RawConn) error {
-	if target, err := netip.ParseAddrPort(address); err != nil || !g.Permits(target.Addr()) {
+	if target, err := netip.ParseAddrPort(address); err != nil || !g.permits(target.Addr()) {
 		return fmt.Errorf("refusing %s: %w", address, errAddressRefused)
 	}
 	return nil

@@ -18,7 +18,7 @@ func TestGuardPermitsOnlyPublicAddresses(t *testing.T) {
 		},
 	} {
 		for _, address := range addresses {
-			if got := (Guard{}).Permits(netip.MustParseAddr(address)); got != want {
+			if got := (Guard{}).permits(netip.MustParseAddr(address)); got != want {
 				t.Errorf("%s: got %t", address, got)
 			}
 		}
@@ -31,7 +31,7 @@ func TestGuardPermitsWhatIsListed(t *testing.T) {
 		"10.1.2.3": true, "::ffff:10.1.2.3": true, "fd00::1": true, "203.0.113.7": true,
 		"10.2.0.1": false, "fd00:1::1": false, "127.0.0.1": false,
 	} {
-		if got := guard.Permits(netip.MustParseAddr(address)); got != want {
+		if got := guard.permits(netip.MustParseAddr(address)); got != want {
 			t.Errorf("%s: got %t", address, got)
 		}
 	}

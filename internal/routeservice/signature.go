@@ -21,8 +21,8 @@ const (
 	headerMetadata  = "X-Cf-Proxy-Metadata"
 )
 
-// MinKeyLength is the least key material, in bytes.
-const MinKeyLength = 32
+// minKeyLength is the least key material, in bytes.
+const minKeyLength = 32
 
 const timeLength = 8
 
@@ -39,8 +39,8 @@ func NewKeys(primary, secondary []byte) (*Keys, error) {
 		if i > 0 && len(material) == 0 {
 			break
 		}
-		if len(material) < MinKeyLength {
-			return nil, fmt.Errorf("the %s key has %d bytes; use at least %d random ones", []string{"primary", "secondary"}[i], len(material), MinKeyLength)
+		if len(material) < minKeyLength {
+			return nil, fmt.Errorf("the %s key has %d bytes; use at least %d random ones", []string{"primary", "secondary"}[i], len(material), minKeyLength)
 		}
 		key, err := hkdf.Key(sha256.New, material, nil, "hostfence route service signature", 32)
 		if err != nil {

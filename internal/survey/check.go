@@ -11,6 +11,7 @@ import (
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/audit"
 	"github.com/hostfence/hostfence/internal/claims"
+	"github.com/hostfence/hostfence/internal/gateway"
 	"github.com/hostfence/hostfence/internal/policy"
 )
 
@@ -28,11 +29,11 @@ func (s *Survey) Check(ctx context.Context) Report {
 			continue
 		}
 		r.Summary.Objects++
-		hosts, gateway := s.judgeHosts(reviewer, o), s.judgeForGateway(o)
+		hosts, unserved := s.judgeHosts(reviewer, o), s.judgeForGateway(o)
 		if slices.ContainsFunc(hosts, isNotJudged) {
-			gateway = slices.DeleteFunc(gateway, isNotJudged)
+			unserved = slices.DeleteFunc(unserved, isNotJudged)
 		}
-		r.Findings = append(append(r.Findings, hosts...), gateway...)
+		r.Findings = append(append(r.Findings, hosts...), unserved...)
 	}
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Level, b.Level))
@@ -107,7 +108,7 @@ func (s *Survey) judgeForGateway(o *object) (all []Finding) {
 		return nil
 	}
 	var unknown claims.Ref
-	for _, f := range s.gatewayFindings(o.gateway, func(key types.NamespacedName) bool {
+	for _, f := range gateway.Check(o.gateway, s.GatewayClass, func(key types.NamespacedName) bool {
 		ref := claims.Ref{Kind: "Gateway", Namespace: key.Namespace, Name: key.Name}
 		parent := s.Inventory.Object(ref)
 		if parent == nil && !s.absent[ref] {

@@ -12,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/api/v1beta3"
@@ -70,7 +69,7 @@ func (s *Survey) read(paths []string, stdin io.Reader, add func(manifest.Documen
 	unreadable := func(e *manifest.Error) {
 		s.findings = append(s.findings, finding(Unreadable, e.Position, claims.Ref{}, "", reasonUnreadable, e.Problem))
 	}
-	_, errs := manifest.Read(paths, stdin, func(d manifest.Document) {
+	errs := manifest.Read(paths, stdin, func(d manifest.Document) {
 		if err := add(d); err != nil {
 			e := &manifest.Error{Position: d.Position, Problem: err.Error()}
 			errors.As(err, &e)
@@ -122,23 +121,11 @@ func (s *Survey) addObject(d manifest.Document, kind claims.Kind, namespace stri
 	for _, p := range o.Parents {
 		o.source.note(d, p.Field)
 	}
-	for _, f := range s.gatewayFindings(r, func(types.NamespacedName) bool { return true }) {
+	for _, f := range gateway.Check(r, s.GatewayClass, func(types.NamespacedName) bool { return true }) {
 		o.gateway = r
 		o.source.note(d, f.Field)
 	}
 	s.objects = append(s.objects, o)
-	return nil
-}
-
-func (s *Survey) gatewayFindings(r claims.Resource, ours func(types.NamespacedName) bool) []gateway.Finding {
-	switch o := r.(type) {
-	case *gatewayv1.Gateway:
-		if string(o.Spec.GatewayClassName) == s.GatewayClass {
-			return gateway.CheckGateway(o)
-		}
-	case *gatewayv1.HTTPRoute:
-		return gateway.CheckRoute(o, ours)
-	}
 	return nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/claims"
+	"github.com/hostfence/hostfence/internal/gateway"
 	"github.com/hostfence/hostfence/internal/hostclaim"
 	"github.com/hostfence/hostfence/internal/hostname"
 	"github.com/hostfence/hostfence/internal/tenancy"
@@ -157,7 +158,7 @@ func (s *Survey) parents() (all []claims.Ref) {
 		for _, p := range o.Parents {
 			all = append(all, p.Ref)
 		}
-		s.gatewayFindings(o.gateway, func(key client.ObjectKey) bool {
+		gateway.Check(o.gateway, s.GatewayClass, func(key client.ObjectKey) bool {
 			all = append(all, claims.Ref{Kind: "Gateway", Namespace: key.Namespace, Name: key.Name})
 			return false
 		})
