@@ -4,6 +4,7 @@ package claims
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -145,5 +146,5 @@ func clip(s string) string {
 	if len(s) <= maxRaw {
 		return s
 	}
-	return s[:maxRaw] + "..."
+	return strings.ToValidUTF8(s[:maxRaw], "") + "..."
 }
