@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 )
 
 const (
@@ -17,7 +18,9 @@ type scenario struct {
 	request func(contender) request
 	// p99 is zero where there is no target for it.
 	p50, p99 float64
-	timings  []timings
+	// pause lets what a request leaves behind finish before the next one.
+	pause   time.Duration
+	timings []timings
 }
 
 func (o options) admission(ctx context.Context, r *report) (err error) {
@@ -42,6 +45,7 @@ func (o options) admission(ctx context.Context, r *report) (err error) {
 		{name: "Update, served name", request: large.updated, p50: 1.15, p99: 1.3},
 		{name: "Denial", request: large.forbidden, p50: 1.15, p99: 1.3},
 		{name: "Create, new name in own domain", request: large.ownName, p50: 1.3},
+		{name: "Create, new name in own domain, paced", request: large.pacedName, p50: 1.3, pause: 15 * time.Millisecond},
 		{name: "Create, new contested name", request: large.contestedName, p50: 2.5},
 	}
 	for _, step := range []func() error{
@@ -65,7 +69,11 @@ func (o options) admission(ctx context.Context, r *report) (err error) {
 func (o options) compare(ctx context.Context, r *report, c *cluster, contenders []contender, scenarios []*scenario) (err error) {
 	for _, s := range scenarios {
 		progress("%s", s.name)
-		if s.timings, err = latencies(ctx, o.samples, each(contenders, s.request)...); err != nil {
+		samples := o.samples
+		if s.pause > 0 {
+			samples /= 5
+		}
+		if s.timings, err = latencies(ctx, samples, s.pause, each(contenders, s.request)...); err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
 		ours, base := s.timings[hostfence], s.timings[emptyWebhook]
@@ -136,7 +144,7 @@ func (o options) compareSizes(ctx context.Context, r *report, large *cluster, em
 		{"Denial", small.forbidden(ours), large.forbidden(ours), o.samples, 1.1},
 		{"Writing a Tenant", small.tenantWritten, large.tenantWritten, o.samples / 10, 3},
 	} {
-		t, err := latencies(ctx, s.samples, s.small, s.large)
+		t, err := latencies(ctx, s.samples, 0, s.small, s.large)
 		if err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}

@@ -32,12 +32,14 @@ const (
 )
 
 // latencies times one request after another, with the contenders taking turns in a shuffled order.
-func latencies(ctx context.Context, samples int, contenders ...request) ([]timings, error) {
+// The pause between two requests is not timed.
+func latencies(ctx context.Context, samples int, pause time.Duration, contenders ...request) ([]timings, error) {
 	all := make([]timings, len(contenders))
 	random := rand.New(rand.NewPCG(1, 1))
 	for round := range warmUpTurns + max(1, samples/turn) {
 		for _, i := range random.Perm(len(contenders)) {
 			for n := range turn {
+				time.Sleep(pause)
 				start := time.Now()
 				if err := contenders[i](ctx, round*turn+n); err != nil {
 					return nil, err

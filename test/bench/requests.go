@@ -44,6 +44,10 @@ func (c *cluster) ownName(who contender) request {
 	return c.created(who, "own", ownDomain(who.tenant))
 }
 
+func (c *cluster) pacedName(who contender) request {
+	return c.created(who, "paced", ownDomain(who.tenant))
+}
+
 func (c *cluster) contestedName(who contender) request { return c.created(who, "open", commonDomain) }
 
 // created spreads hostfence's new objects over the tenants, as a cluster's are.
