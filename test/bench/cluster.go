@@ -40,7 +40,9 @@ func startCluster(ctx context.Context, tenants int, dir string, managerArgs ...s
 		return nil, err
 	}
 	c := &cluster{ControlPlane: cp, Client: cp.Client(), manager: cp.Managers[0], tenants: tenants}
-	err = cp.WithoutWebhooks(ctx, func() error { return parallel(ctx, 16, tenants, c.addTenant) })
+	err = cp.WithoutWebhooks(ctx, func() error {
+		return errors.Join(c.manager.Stop(), parallel(ctx, 16, tenants, c.addTenant), c.manager.Restart(ctx))
+	})
 	if err == nil {
 		err = errors.Join(c.bypassBalancer(ctx), c.settle(ctx))
 	}
@@ -93,7 +95,11 @@ func (c *cluster) addTenant(ctx context.Context, n int) error {
 	if err := c.addNamespace(ctx, tenantName(n), n, map[string]string{v1beta3.TenantLabel: tenantName(n)}); err != nil {
 		return err
 	}
-	return c.Create(ctx, tenant(n))
+	t := tenant(n)
+	if err := c.Create(ctx, t); err != nil {
+		return err
+	}
+	return addReaders(ctx, c, t)
 }
 
 // addNamespace fills it with the Ingresses of that tenant.
