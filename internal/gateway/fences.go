@@ -74,5 +74,5 @@ func (t *translator) mayAnswer(namespace string, name hostname.Name) bool {
 	if listers := slices.Collect(t.world.Listers(name)); len(listers) > 0 {
 		return slices.ContainsFunc(listers, func(lister string) bool { return t.allied(tenant, lister, name) })
 	}
-	return tenant == "" || !slices.ContainsFunc(t.world.Uses(name), func(u ownership.Use) bool { return u.Tenant == "" && u.Object.Listeners == nil })
+	return tenant == "" || !slices.ContainsFunc(t.world.Uses(name), ownership.Use.Outside)
 }

@@ -69,8 +69,9 @@ func (inv *Inventory) nameChanged(name hostname.Name, tenant string) {
 
 // hasRival reports whether another tenant has a stake in name and does not share inner with this one.
 func (inv *Inventory) hasRival(name hostname.Name, tenant string, inner hostname.Name) bool {
-	shares := func(tenant string) bool { m := inv.policy(tenant).Hosts; return m != nil && m.Shares(inner) }
-	rival := func(other string) bool { return other != tenant && other != "" && (!shares(other) || !shares(tenant)) }
+	rival := func(other string) bool {
+		return other != tenant && other != "" && !ownership.Shares(inv.policy(tenant), inv.policy(other), inner)
+	}
 	record := inv.records[name]
 	return (record != nil && rival(record.Tenant)) ||
 		slices.ContainsFunc(inv.uses[name], func(u ownership.Use) bool { return rival(u.Tenant) })

@@ -54,7 +54,7 @@ func (j *judge) barred(p party) (c Conflict) {
 		return c
 	}
 	for _, use := range j.Uses(name) {
-		if use.Tenant == "" && use.Object.Listeners == nil && (!p.used || use.Object.Age.Compare(p.since) < 0) {
+		if use.Outside() && (!p.used || use.Object.Age.Compare(p.since) < 0) {
 			return Conflict{UsedOutside, use.Object.Ref.String()}
 		}
 	}

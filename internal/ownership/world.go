@@ -37,6 +37,10 @@ type Use struct {
 	Generated bool
 }
 
+// Outside reports whether an Ingress or route outside every tenant makes the use.
+// A listener there does not count, since it blocks nobody.
+func (u Use) Outside() bool { return u.Tenant == "" && u.Object.Listeners == nil }
+
 // Amendments are facts that are fresher than a World's, or only supposed.
 type Amendments struct {
 	Policies map[string]*policy.Policy
