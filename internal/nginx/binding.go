@@ -21,10 +21,10 @@ const (
 // NGINX ends a path at "#" too, and servlet containers end a segment at ";".
 const dotSegment = `^[^?]*(/|%2f)([.]|%2e){1,2}(/|%2f|[?#;]|$)`
 
+var dotSegmentPattern = regexp.MustCompile("(?i)" + dotSegment)
+
 // HasDotSegment reports whether NGINX refuses the escaped path on a host with a bound rule.
-func HasDotSegment(path string) bool {
-	return regexp.MustCompile("(?i)" + dotSegment).MatchString(path)
-}
+func HasDotSegment(path string) bool { return dotSegmentPattern.MatchString(path) }
 
 // BindingID turns any key into text that is safe as a Rule's Binding.
 func BindingID(key string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(key))) }
