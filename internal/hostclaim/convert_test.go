@@ -40,13 +40,14 @@ func TestObjectNamesNeverChange(t *testing.T) {
 
 func TestEachHostHasItsOwnClaimAndReadsBack(t *testing.T) {
 	hosts := map[string]hostname.Name{}
-	seeded.Check(t, 2000, func(t *rapid.T) {
+	anyHost := rapid.Custom(func(t *rapid.T) hostname.Name {
 		labels := rapid.SliceOfN(rapid.SampledFrom([]string{"wildcard", "exact", "hashed", "a"}), 1, 3).Draw(t, "labels")
-		host, err := hostname.Parse(rapid.SampledFrom([]string{"", "*."}).Draw(t, "prefix") + strings.Join(labels, ".") +
+		host, _ := hostname.Parse(rapid.SampledFrom([]string{"", "*."}).Draw(t, "prefix") + strings.Join(labels, ".") +
 			rapid.SampledFrom([]string{"", ".dev", "." + long()}).Draw(t, "domain"))
-		if err != nil {
-			t.Skip(err)
-		}
+		return host
+	}).Filter(func(host hostname.Name) bool { return host != "" }) // Some are too long to be names.
+	seeded.Check(t, 2000, func(t *rapid.T) {
+		host := anyHost.Draw(t, "host")
 		want := ownership.Record{
 			Host: host.Reaching(hostname.Reach(rapid.IntRange(1, 2).Draw(t, "reach"))), Tenant: "a", Right: v1alpha1.RightMatched,
 			Since: time.Unix(5, 0), Releasing: rapid.Bool().Draw(t, "releasing"), Request: "r", Version: "7",
