@@ -49,7 +49,7 @@ func TestManagerImageUnderAnArbitraryUID(t *testing.T) {
 
 	t.Run("becomes ready as a manager, and stops on SIGTERM", func(t *testing.T) {
 		g := NewWithT(t)
-		cp, err := controlplane.Start(t.Context(), controlplane.Options{WithoutOptionalCRDs: true})
+		cp, err := controlplane.Start(t.Context(), controlplane.Options{WithoutOptionalCRDs: true, Thrifty: true})
 		g.Expect(err).NotTo(HaveOccurred())
 		t.Cleanup(func() { g.Expect(cp.Stop()).To(Succeed()) })
 		account, err := cp.ServiceAccount(t.Context(), controlplane.Namespace, "hostfence-manager")

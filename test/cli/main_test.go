@@ -47,6 +47,7 @@ func TestCluster(t *testing.T) {
 
 func startCluster(t *testing.T, options controlplane.Options) *controlplane.ControlPlane {
 	g := NewWithT(t)
+	options.Thrifty = true
 	cp, err := controlplane.Start(t.Context(), options)
 	g.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { g.Expect(cp.Stop()).To(Succeed()) })

@@ -53,7 +53,7 @@ func replayed(ts *testscript.TestScript, transcript string) string {
 
 func shell(ts *testscript.TestScript, command string) *exec.Cmd {
 	cmd := exec.Command("sh", "-c", command)
-	cmd.Dir, cmd.Env = ts.MkAbs("."), []string{"TERM=xterm"}
+	cmd.Dir, cmd.Env = ts.MkAbs("."), []string{"TERM=xterm", "GOGC=400"}
 	for _, name := range []string{"PATH", "HOME", "ROOT", "KUBECONFIG", "MEMBER", "GOCOVERDIR"} {
 		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
 	}
@@ -89,5 +89,5 @@ func eventually(ts *testscript.TestScript, _ bool, args []string) {
 	NewGomega(func(message string, _ ...int) { ts.Fatalf("%s", message) }).Eventually(func(g Gomega) {
 		output, err := shell(ts, args[0]).CombinedOutput()
 		g.Expect(err).NotTo(HaveOccurred(), string(output))
-	}, time.Minute, 100*time.Millisecond).Should(Succeed())
+	}, time.Minute, 400*time.Millisecond).Should(Succeed())
 }

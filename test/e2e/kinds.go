@@ -34,6 +34,7 @@ func (s *scene) addKinds(ctx context.Context, sets ...controlplane.CRDs) (added 
 			Expect(err).NotTo(HaveOccurred())
 			continue
 		}
+		controlplane.Shrink(crd)
 		Expect(s.platform.Create(ctx, crd)).To(Succeed())
 		missing, added = append(missing, crd), append(added, crd)
 	}

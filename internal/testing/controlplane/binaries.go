@@ -84,17 +84,19 @@ func binariesIn(dir string) (Binaries, error) {
 }
 
 // buildHostfence brings bin/hostfence up to date, so that a bare `go test` never runs a stale binary.
-// Under `go test -race` it builds bin/hostfence-race instead.
+// `make test` has just done so, and says it with HOSTFENCE_BUILT. Under `go test -race` it builds bin/hostfence-race instead.
 func buildHostfence(ctx context.Context, root string) (string, error) {
+	binary, build := filepath.Join(root, "bin", "hostfence"), []string{"build"}
+	if raceDetector {
+		binary, build = binary+"-race", append(build, "-race")
+	} else if os.Getenv("HOSTFENCE_BUILT") == "true" {
+		return binary, nil
+	}
 	unlock, err := lockBin(root)
 	if err != nil {
 		return "", err
 	}
 	defer unlock()
-	binary, build := filepath.Join(root, "bin", "hostfence"), []string{"build"}
-	if raceDetector {
-		binary, build = binary+"-race", append(build, "-race")
-	}
 	_, err = run(ctx, root, "go", append(build, "-o", binary, "./cmd/hostfence")...)
 	return binary, err
 }

@@ -60,6 +60,8 @@ type Options struct {
 	AuditLog bool
 	// PodSecurity has fields of the API server's PodSecurityConfiguration on one line, such as "defaults: {enforce: restricted}".
 	PodSecurity string
+	// Thrifty spends less CPU, for suites that run side by side. Leave it off to measure. See runtimeSettings and Shrink.
+	Thrifty bool
 	// Dir receives kubeconfigs, logs and process ids, and is kept. Empty means a temporary one that Stop removes.
 	Dir string
 }
@@ -77,6 +79,7 @@ type ControlPlane struct {
 	Images map[string]string
 
 	dir      string
+	thrifty  bool
 	env      *envtest.Environment
 	tether   *tether
 	balancer *balancer
@@ -89,7 +92,7 @@ type ControlPlane struct {
 // ctx bounds the start only. The processes run until Stop, or until the calling process ends.
 func Start(ctx context.Context, opts Options) (*ControlPlane, error) {
 	log.SetLogger(logr.Discard())
-	cp := &ControlPlane{}
+	cp := &ControlPlane{thrifty: opts.Thrifty}
 	if err := cp.start(ctx, opts); err != nil {
 		return nil, errors.Join(err, cp.Stop())
 	}

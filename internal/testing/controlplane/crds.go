@@ -52,6 +52,11 @@ func (cp *ControlPlane) InstallCRDs(ctx context.Context, sets ...CRDs) error {
 	if err != nil {
 		return err
 	}
+	if cp.thrifty {
+		for _, crd := range crds {
+			Shrink(crd)
+		}
+	}
 	_, err = envtest.InstallCRDs(cp.Admin.Config, envtest.CRDInstallOptions{CRDs: crds, MaxTime: startTimeout})
 	return err
 }

@@ -18,6 +18,7 @@ func (cp *ControlPlane) Run(ctx context.Context, stdin, program string, args ...
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = cp.Root
 	cmd.Env = append(os.Environ(), "KUBECONFIG="+cp.Admin.Kubeconfig, "KUBECACHEDIR="+cp.path("kubectl-cache"), "KUBERC=off")
+	cmd.Env = append(cmd.Env, cp.runtimeSettings()...)
 	cmd.Stdin = strings.NewReader(stdin)
 	output, err := cmd.CombinedOutput()
 	return strings.TrimSpace(string(output)), err

@@ -22,11 +22,11 @@ plugins:
 `
 
 func (cp *ControlPlane) startAPIServer(opts Options) error {
-	etcdPath, err := cp.tether.wrap(cp.Binaries.Etcd)
+	etcdPath, err := cp.tether.wrap(cp.Binaries.Etcd, cp.runtimeSettings()...)
 	if err != nil {
 		return err
 	}
-	apiServerPath, err := cp.tether.wrap(cp.Binaries.APIServer)
+	apiServerPath, err := cp.tether.wrap(cp.Binaries.APIServer, cp.runtimeSettings()...)
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ const NoControllerManagerNotice = "Running without kube-controller-manager, whic
 func QuotaControllers() []string { return []string{"resourcequota", "serviceaccount"} }
 
 func (cp *ControlPlane) startControllerManager(controllers []string) error {
-	p, err := cp.spawn("kube-controller-manager", cp.Binaries.ControllerManager, nil,
+	p, err := cp.spawn("kube-controller-manager", cp.Binaries.ControllerManager, append(os.Environ(), cp.runtimeSettings()...),
 		"--kubeconfig="+cp.Admin.Kubeconfig,
 		"--controllers="+strings.Join(append([]string{"namespace", "garbagecollector", "clusterrole-aggregation"}, controllers...), ","),
 		"--leader-elect=false",

@@ -23,7 +23,7 @@ if [ "$1" != --help ]; then
 	exec 9<%s
 	(read -r _ <&9; kill -s KILL -- -$$) >/dev/null 2>&1 &
 fi
-exec %s "$@" 9<&-
+%s exec %s "$@" 9<&-
 `
 
 func newTether(dir string) (*tether, error) {
@@ -38,8 +38,9 @@ func newTether(dir string) (*tether, error) {
 	return &tether{dir: dir, fifo: fifo}, err
 }
 
-// wrap returns a script that becomes program, keeping its process id. Start it as the leader of a process group.
-func (t *tether) wrap(program string) (string, error) {
+// wrap returns a script that becomes program, keeping its process id, with env added to its environment.
+// Start it as the leader of a process group.
+func (t *tether) wrap(program string, env ...string) (string, error) {
 	// A fork while the script is open for writing would make it "text file busy".
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
@@ -47,7 +48,7 @@ func (t *tether) wrap(program string) (string, error) {
 	if _, err := os.Stat(script); err == nil {
 		return script, nil
 	}
-	return script, os.WriteFile(script, fmt.Appendf(nil, tetherScript, quote(t.fifo.Name()), quote(program)), 0o700)
+	return script, os.WriteFile(script, fmt.Appendf(nil, tetherScript, quote(t.fifo.Name()), strings.Join(env, " "), quote(program)), 0o700)
 }
 
 func (t *tether) cut() error {
