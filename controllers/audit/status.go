@@ -45,11 +45,11 @@ func setStatus(pass *apply.Pass, p *policy.Policy, report audit.Report, expiring
 	pass.SetCondition(v1beta3.ConditionHostsCompliant, false, v1beta3.ReasonViolationsFound, message)
 }
 
-// writeStatus puts off a change of nothing but the count of names, while routes are created in a burst.
+// writeStatus puts off a change of nothing but the count of names, while the tenant creates routes in a burst.
 func (r *reconciler) writeStatus(ctx context.Context, pass *apply.Pass) error {
 	stored, rest := pass.Tenant.Status, pass.Status
 	rest.Hosts.InUse = stored.Hosts.InUse
-	if pass.Status.Hosts.InUse != stored.Hosts.InUse && equality.Semantic.DeepEqual(rest, stored) && !r.feed.Pacer.Allow() {
+	if pass.Status.Hosts.InUse != stored.Hosts.InUse && equality.Semantic.DeepEqual(rest, stored) && !r.feed.Pacer.Allow(pass.Tenant.Name) {
 		pass.WakeAt(time.Now().Add(countDelay))
 		return nil
 	}

@@ -59,21 +59,22 @@ func (h *history) Start(ctx context.Context) error {
 	writing, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
 	context.AfterFunc(ctx, func() { time.AfterFunc(lastEventsTimeout, stop) })
-	wait.UntilWithContext(ctx, func(context.Context) { h.raiseSome(writing) }, time.Second)
+	wait.UntilWithContext(ctx, func(context.Context) { h.raiseSome(writing, h.feed.Pacer.Allow) }, time.Second)
 	for more := true; more && writing.Err() == nil; {
-		more = h.raiseSome(writing)
+		more = h.raiseSome(writing, everyTenant)
 	}
 	return nil
 }
 
-// raiseSome reports whether any change was waiting.
-func (h *history) raiseSome(ctx context.Context) bool {
-	changes, dropped := h.backlog.take(changesPerSecond)
+func everyTenant(string) bool { return true }
+
+// raiseSome raises Events for the tenants that are allowed to have one, and reports whether any of those was waiting.
+func (h *history) raiseSome(ctx context.Context, allowed func(tenant string) bool) bool {
+	changes, dropped := h.backlog.take(changesPerSecond, allowed)
 	if dropped > 0 {
 		h.log.Error(nil, "Too many changes of holder are waiting, so some get no Event", "count", dropped)
 	}
 	for _, c := range changes {
-		h.feed.Pacer.Wait(ctx)
 		if err := h.raiseEvents(ctx, c); err != nil {
 			h.log.Error(err, "A change of holder has no Event", "host", string(c.Host))
 		}
@@ -144,12 +145,22 @@ func (b *backlog) add(c ownership.Change) {
 	b.size++
 }
 
-// take returns at most n changes, and how many were dropped since the last call.
-func (b *backlog) take(n int) (changes []ownership.Change, dropped int) {
+// take returns at most n changes, and how many were dropped since the last call. It asks allowed for each change,
+// and passes over a tenant that is refused.
+func (b *backlog) take(n int, allowed func(tenant string) bool) (changes []ownership.Change, dropped int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	var refused []string
 	for len(changes) < n && b.changes.Ready() > 0 {
-		changes = append(changes, *b.changes.Pop())
+		if tenant, c := b.changes.Begin(); allowed(tenant) {
+			changes = append(changes, *c)
+			b.changes.End(tenant)
+		} else {
+			refused = append(refused, tenant)
+		}
+	}
+	for _, tenant := range refused {
+		b.changes.Undo(tenant)
 	}
 	b.size -= len(changes)
 	dropped, b.dropped = b.dropped, 0

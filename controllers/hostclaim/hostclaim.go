@@ -66,7 +66,7 @@ type pacedStore struct {
 
 func (s pacedStore) Put(ctx context.Context, r ownership.Record) (string, error) {
 	if r.Version == "" {
-		s.pacer.Wait(ctx)
+		s.pacer.Wait(ctx, r.Tenant)
 	}
 	return s.Store.Put(ctx, r)
 }

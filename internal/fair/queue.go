@@ -42,6 +42,9 @@ func (q *Queue[T]) End(tenant string) {
 	}
 }
 
+// Undo is End for a turn in which nothing was done: the item that Begin returned stays the tenant's first.
+func (q *Queue[T]) Undo(tenant string) { q.ready = append(q.ready, tenant) }
+
 // Pop is Begin and End at once.
 func (q *Queue[T]) Pop() T {
 	tenant, item := q.Begin()

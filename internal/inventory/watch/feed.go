@@ -73,7 +73,7 @@ func NewFeed(mgr manager.Manager, namespace string) (*Feed, error) {
 			smallStore(f.setIngressClasses)),
 	}
 	f.objects = &objectFollowers{settings: f.liveSettings, changed: make(chan struct{}, 1), follow: func(kind claims.Kind) (*follower, error) {
-		return newFollower(kind, objectStore(kind, f.liveSettings, f.Inventory, f.Pacer.routeCreated), mgr)
+		return newFollower(kind, objectStore(kind, f.liveSettings, f.Inventory, f.Pacer), mgr)
 	}}
 	f.records = follow(plainKind(v1alpha1.GroupVersion, "hostclaims", &v1alpha1.HostClaim{}, &v1alpha1.HostClaimList{}), recordStore(f.Inventory))
 

@@ -24,7 +24,7 @@ type store[T comparable] struct {
 	remove  func(*reduced[T])
 	replace func(all []T, version string)
 	// created, if set, is called for each object that is kept and was not in a list.
-	created func()
+	created func(T)
 }
 
 // reduced is what a reflector holds of an object until its list is complete.
@@ -59,7 +59,7 @@ func (s *store[T]) Transformer() cache.TransformFunc {
 func (s *store[T]) Add(item any) error {
 	r := s.reduced(item)
 	if r.isKept() && s.created != nil {
-		s.created()
+		s.created(r.kept)
 	}
 	return s.Update(r)
 }
@@ -91,8 +91,8 @@ func (s *store[T]) Replace(items []any, version string) error {
 
 func (*store[T]) Resync() error { return nil }
 
-// objectStore keeps the claims of one kind's objects in the inventory.
-func objectStore(kind claims.Kind, settings *liveSettings, into *inventory.Inventory, created func()) *store[*claims.Object] {
+// objectStore keeps the claims of one kind's objects in the inventory, and tells the pacer of each new one.
+func objectStore(kind claims.Kind, settings *liveSettings, into *inventory.Inventory, pacer *Pacer) *store[*claims.Object] {
 	return &store[*claims.Object]{
 		reduce: func(resource claims.Resource) *claims.Object {
 			extractor, kind := settings.Settings().Extractor, kind
@@ -114,7 +114,10 @@ func objectStore(kind claims.Kind, settings *liveSettings, into *inventory.Inven
 			}
 		},
 		replace: func(all []*claims.Object, _ string) { into.ReplaceKind(kind.GroupKind, all) },
-		created: created,
+		created: func(o *claims.Object) {
+			tenant, _ := into.TenantOf(o.Namespace)
+			pacer.routeCreated(tenant)
+		},
 	}
 }
 

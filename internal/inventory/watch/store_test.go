@@ -18,7 +18,7 @@ import (
 func TestOnlyAnnotatedServicesAreKept(t *testing.T) {
 	kind, inForce, into := claims.KindsByName()[schema.GroupKind{Kind: "Service"}], &liveSettings{}, inventory.New()
 	inForce.update(func(*settings.Inputs) {})
-	s := objectStore(kind, inForce, into, nil)
+	s := objectStore(kind, inForce, into, newPacer())
 	service := func(i int, annotations map[string]string) claims.Resource {
 		r := kind.New()
 		r.SetNamespace("red")
@@ -72,4 +72,14 @@ func TestASmallStoreReportsAllItsObjectsAfterEachChange(t *testing.T) {
 	g.Expect(s.Delete(object("b", "4"))).To(Succeed())
 	g.Expect(reported).To(ConsistOf(object("a", "3")))
 	g.Expect(earlier).To(ConsistOf(object("a", "1"), object("b", "2")), "what was reported is never changed")
+}
+
+func TestANewObjectCountsTowardsItsOwnTenantsBurst(t *testing.T) {
+	kind, inForce, into, pacer := claims.KindsByName()[schema.GroupKind{Group: "networking.k8s.io", Kind: "Ingress"}], &liveSettings{}, inventory.New(), newPacer()
+	inForce.update(func(*settings.Inputs) {})
+	into.SetNamespace("red-dev", "red")
+	g, ingress := NewWithT(t), kind.New()
+	ingress.SetNamespace("red-dev")
+	g.Expect(objectStore(kind, inForce, into, pacer).Add(ingress)).To(Succeed())
+	g.Expect(pacer.bursts).To(And(HaveLen(1), HaveKey("red")))
 }
