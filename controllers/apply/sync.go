@@ -73,15 +73,15 @@ func (p *Pass) sync(ctx context.Context, want, have []tenancy.Item, prune func(c
 			errs = append(errs, about(item.Object, prune(item.Object)))
 		}
 	}
-	var failedRole string
+	var failed []client.Object
 	for _, item := range want {
 		existing := tenancy.Find(have, item)
-		if b, isBinding := item.Object.(*rbacv1.ClusterRoleBinding); isBinding && existing == nil && b.RoleRef.Name == failedRole {
-			continue // A role of that name may exist, with somebody else's rules.
+		if existing == nil && slices.ContainsFunc(failed, func(o client.Object) bool { return item.Kind.Needs(item.Object, o) }) {
+			continue
 		}
 		stored, err := p.write(ctx, item, existing)
-		if role, isRole := item.Object.(*rbacv1.ClusterRole); isRole && err != nil {
-			failedRole = role.Name
+		if err != nil {
+			failed = append(failed, item.Object)
 		}
 		if apierrors.IsNotFound(err) {
 			err = controllers.ErrStale

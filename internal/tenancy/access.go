@@ -167,6 +167,12 @@ func isClusterRoleBindingName(tenant, name string) bool {
 	return isReaderName(tenant, name) || name == creatorPrefix+tenant
 }
 
+// bindsClusterRole keeps a binding from a role of that name which somebody else has made, with other rules.
+func bindsClusterRole(binding, other Object) bool {
+	role, isRole := other.(*rbacv1.ClusterRole)
+	return isRole && binding.(*rbacv1.ClusterRoleBinding).RoleRef == clusterRole(role.Name)
+}
+
 func updateClusterRoleBinding(stored, want *rbacv1.ClusterRoleBinding) bool {
 	stored.Subjects = want.Subjects
 	return stored.RoleRef == want.RoleRef

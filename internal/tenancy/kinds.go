@@ -1,6 +1,7 @@
 package tenancy
 
 import (
+	"reflect"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -40,6 +41,8 @@ type Kind struct {
 	givesName func(tenant, name string) bool
 	// pending, if set, says why a stored object has no effect yet, or returns "".
 	pending func(stored Object) string
+	// needs, if set, reports whether want may be created only once other, which comes before it, has been written.
+	needs func(want, other Object) bool
 }
 
 var kinds = []*Kind{{
@@ -59,11 +62,19 @@ var kinds = []*Kind{{
 	give: readerRole, Update: typed(updateClusterRole),
 }, {
 	Empty: &rbacv1.ClusterRoleBinding{}, clusterWide: true, givesName: isClusterRoleBindingName,
-	give: clusterRoleBindings, Update: typed(updateClusterRoleBinding),
+	give: clusterRoleBindings, Update: typed(updateClusterRoleBinding), needs: bindsClusterRole,
 }}
 
 // Kinds returns the kinds of all that Desired can return.
 func Kinds() []*Kind { return slices.Clone(kinds) }
+
+// KindOf returns the one of Kinds that the object is of, or nil.
+func KindOf(o Object) *Kind {
+	if i := slices.IndexFunc(kinds, func(k *Kind) bool { return reflect.TypeOf(k.Empty) == reflect.TypeOf(o) }); i >= 0 {
+		return kinds[i]
+	}
+	return nil
+}
 
 // Manages reports whether hostfence may have written the object. It removes no other.
 func (k *Kind) Manages(stored Object) bool {
@@ -83,6 +94,9 @@ func (k *Kind) Pending(stored Object) string {
 	}
 	return k.pending(stored)
 }
+
+// Needs reports whether want must not be created after the write of failed has gone wrong.
+func (k *Kind) Needs(want, failed Object) bool { return k.needs != nil && k.needs(want, failed) }
 
 func typed[T Object](update func(stored, want T) bool) func(stored, want Object) bool {
 	return func(stored, want Object) bool { return update(stored.(T), want.(T)) }
