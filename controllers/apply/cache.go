@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"reflect"
 	"slices"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 
 // CacheOptions limits the cache to what the manager reads. Of tenancy.Kinds it holds only the objects with
 // hostfence's name or label. It holds no managed fields except hostfence's own on namespaces.
+// Of somebody else's object with that label, which may be large, it holds only the name.
 func CacheOptions(resync time.Duration) cache.Options {
 	labelled, err := labels.Parse(tenancy.OwnerLabel)
 	utilruntime.Must(err)
@@ -46,5 +48,25 @@ func trim(item any) {
 		o.ManagedFields, o.Annotations = nil, nil
 	case client.Object:
 		o.SetManagedFields(nil)
+		if kind := tenancy.KindOf(o); kind != nil {
+			trimGiven(kind, o)
+		}
 	}
+}
+
+// trimGiven drops what Sync does not read from an object of one of tenancy.Kinds. Sync writes only differences, so that stays stored.
+func trimGiven(kind *tenancy.Kind, o client.Object) {
+	managed := kind.Manages(o)
+	if !managed || !kind.Guard {
+		o.SetAnnotations(nil)
+	}
+	// Sync may take over an object that has a guard's name and lacks the label.
+	if managed || slices.Contains(kind.Names(), o.GetName()) {
+		return
+	}
+	namespace, name, version := o.GetNamespace(), o.GetName(), o.GetResourceVersion()
+	reflect.ValueOf(o).Elem().SetZero()
+	o.SetNamespace(namespace)
+	o.SetName(name)
+	o.SetResourceVersion(version)
 }
