@@ -902,6 +902,26 @@ spec:
         - apiGroups:
           - admissionregistration.k8s.io
           resourceNames:
+          - hostfence-class-rules
+          resources:
+          - validatingadmissionpolicybindings
+          verbs:
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - hostfence-class-rules-warn
+          resources:
+          - validatingadmissionpolicybindings
+          verbs:
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
           - hostfence-isolation
           resources:
           - validatingadmissionpolicybindings

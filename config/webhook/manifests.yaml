@@ -14,12 +14,166 @@ webhooks:
       namespace: hostfence-system
       path: /validate-hosts
   failurePolicy: Fail
+  name: hosts.hostfence.dev
+  namespaceSelector:
+    matchExpressions:
+    - key: stakater.com/tenant
+      operator: Exists
+  rules:
+  - apiGroups:
+    - networking.k8s.io
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    resources:
+    - ingresses
+    scope: Namespaced
+  - apiGroups:
+    - route.openshift.io
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    resources:
+    - routes
+    scope: Namespaced
+  - apiGroups:
+    - gateway.networking.k8s.io
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    resources:
+    - httproutes
+    - grpcroutes
+    - tlsroutes
+    - gateways
+    - listenersets
+    scope: Namespaced
+  - apiGroups:
+    - networking.istio.io
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    resources:
+    - gateways
+    - virtualservices
+    scope: Namespaced
+  - apiGroups:
+    - traefik.io
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    resources:
+    - ingressroutes
+    - ingressroutetcps
+    scope: Namespaced
+  - apiGroups:
+    - projectcontour.io
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    resources:
+    - httpproxies
+    scope: Namespaced
+  - apiGroups:
+    - serving.knative.dev
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    resources:
+    - domainmappings
+    scope: Namespaced
+  - apiGroups:
+    - cert-manager.io
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    resources:
+    - certificates
+    - certificaterequests
+    scope: Namespaced
+  - apiGroups:
+    - externaldns.k8s.io
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    resources:
+    - dnsendpoints
+    scope: Namespaced
+  - apiGroups:
+    - gateway.networking.x-k8s.io
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    resources:
+    - xlistenersets
+    scope: Namespaced
+  - apiGroups:
+    - traefik.containo.us
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    resources:
+    - ingressroutes
+    - ingressroutetcps
+    scope: Namespaced
+  - apiGroups:
+    - k8s.nginx.org
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    resources:
+    - virtualservers
+    - virtualserverroutes
+    - transportservers
+    scope: Namespaced
+  - apiGroups:
+    - getambassador.io
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    resources:
+    - mappings
+    - tcpmappings
+    - hosts
+    scope: Namespaced
+  - apiGroups:
+    - apisix.apache.org
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    resources:
+    - apisixroutes
+    - apisixtlses
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 10
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: hostfence-webhook
+      namespace: hostfence-system
+      path: /validate-hosts
+  failurePolicy: Fail
   matchConditions:
-  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp) ||
-      object.?spec != oldObject.?spec || object.metadata.?annotations != oldObject.metadata.?annotations
+  - expression: '!has(oldObject.metadata.deletionTimestamp) || object.?spec != oldObject.?spec
+      || object.metadata.?annotations != oldObject.metadata.?annotations'
     name: not-just-finalizing
   - expression: |-
-      oldObject == null ||
       object.metadata.?annotations != oldObject.metadata.?annotations &&
         [[object.metadata.?annotations.orValue({}), oldObject.metadata.?annotations.orValue({})]].exists(both,
           both.exists(annotations, size(annotations) > 256 || annotations.exists(key, both[0][?key] != both[1][?key] && (
@@ -131,7 +285,7 @@ webhooks:
             next.?hosts != stored.?hosts :
           true))
     name: hosts-may-change
-  name: hosts.hostfence.dev
+  name: changed-hosts.hostfence.dev
   namespaceSelector:
     matchExpressions:
     - key: stakater.com/tenant
@@ -142,7 +296,6 @@ webhooks:
     apiVersions:
     - '*'
     operations:
-    - CREATE
     - UPDATE
     resources:
     - ingresses
@@ -152,7 +305,6 @@ webhooks:
     apiVersions:
     - '*'
     operations:
-    - CREATE
     - UPDATE
     resources:
     - routes
@@ -162,7 +314,6 @@ webhooks:
     apiVersions:
     - '*'
     operations:
-    - CREATE
     - UPDATE
     resources:
     - httproutes
@@ -176,7 +327,6 @@ webhooks:
     apiVersions:
     - '*'
     operations:
-    - CREATE
     - UPDATE
     resources:
     - gateways
@@ -187,7 +337,6 @@ webhooks:
     apiVersions:
     - '*'
     operations:
-    - CREATE
     - UPDATE
     resources:
     - ingressroutes
@@ -198,7 +347,6 @@ webhooks:
     apiVersions:
     - '*'
     operations:
-    - CREATE
     - UPDATE
     resources:
     - httpproxies
@@ -208,7 +356,6 @@ webhooks:
     apiVersions:
     - '*'
     operations:
-    - CREATE
     - UPDATE
     resources:
     - domainmappings
@@ -218,7 +365,6 @@ webhooks:
     apiVersions:
     - '*'
     operations:
-    - CREATE
     - UPDATE
     resources:
     - certificates
@@ -229,7 +375,6 @@ webhooks:
     apiVersions:
     - '*'
     operations:
-    - CREATE
     - UPDATE
     resources:
     - dnsendpoints
@@ -239,7 +384,6 @@ webhooks:
     apiVersions:
     - '*'
     operations:
-    - CREATE
     - UPDATE
     resources:
     - xlistenersets
@@ -249,7 +393,6 @@ webhooks:
     apiVersions:
     - '*'
     operations:
-    - CREATE
     - UPDATE
     resources:
     - ingressroutes
@@ -260,7 +403,6 @@ webhooks:
     apiVersions:
     - '*'
     operations:
-    - CREATE
     - UPDATE
     resources:
     - virtualservers
@@ -272,7 +414,6 @@ webhooks:
     apiVersions:
     - '*'
     operations:
-    - CREATE
     - UPDATE
     resources:
     - mappings
@@ -284,7 +425,6 @@ webhooks:
     apiVersions:
     - '*'
     operations:
-    - CREATE
     - UPDATE
     resources:
     - apisixroutes
@@ -301,12 +441,11 @@ webhooks:
       path: /validate-hosts
   failurePolicy: Ignore
   matchConditions:
-  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp) ||
-      object.?spec != oldObject.?spec || object.metadata.?annotations != oldObject.metadata.?annotations
+  - expression: '!has(oldObject.metadata.deletionTimestamp) || object.?spec != oldObject.?spec
+      || object.metadata.?annotations != oldObject.metadata.?annotations'
     name: not-just-finalizing
   - expression: |-
-      !(oldObject == null ||
-      object.metadata.?annotations != oldObject.metadata.?annotations &&
+      !(object.metadata.?annotations != oldObject.metadata.?annotations &&
         [[object.metadata.?annotations.orValue({}), oldObject.metadata.?annotations.orValue({})]].exists(both,
           both.exists(annotations, size(annotations) > 256 || annotations.exists(key, both[0][?key] != both[1][?key] && (
             key in ['external-dns.kubernetes.io/hostname', 'external-dns.kubernetes.io/internal-hostname', 'external-dns.alpha.kubernetes.io/hostname', 'external-dns.alpha.kubernetes.io/internal-hostname', 'kubernetes.io/ingress.class', 'nginx.ingress.kubernetes.io/server-alias', 'nginx.ingress.kubernetes.io/server-alias-regex', 'nginx.ingress.kubernetes.io/from-to-www-redirect', 'haproxy-ingress.github.io/server-alias', 'haproxy-ingress.github.io/server-alias-regex', 'haproxy-ingress.github.io/redirect-from', 'haproxy-ingress.github.io/redirect-from-regex', 'ingress.kubernetes.io/server-alias', 'ingress.kubernetes.io/server-alias-regex', 'ingress.kubernetes.io/redirect-from', 'ingress.kubernetes.io/redirect-from-regex', 'konghq.com/host-aliases', 'konghq.com/snis', 'appgw.ingress.kubernetes.io/hostname-extension'] ||
@@ -575,12 +714,11 @@ webhooks:
       path: /validate-hosts
   failurePolicy: Ignore
   matchConditions:
-  - expression: oldObject == null || !has(oldObject.metadata.deletionTimestamp) ||
-      object.?spec != oldObject.?spec || object.metadata.?annotations != oldObject.metadata.?annotations
+  - expression: '!has(oldObject.metadata.deletionTimestamp) || object.?spec != oldObject.?spec
+      || object.metadata.?annotations != oldObject.metadata.?annotations'
     name: not-just-finalizing
   - expression: |-
-      object.?spec != oldObject.?spec && !(oldObject == null ||
-      object.metadata.?annotations != oldObject.metadata.?annotations &&
+      object.?spec != oldObject.?spec && !(object.metadata.?annotations != oldObject.metadata.?annotations &&
         [[object.metadata.?annotations.orValue({}), oldObject.metadata.?annotations.orValue({})]].exists(both,
           both.exists(annotations, size(annotations) > 256 || annotations.exists(key, both[0][?key] != both[1][?key] && (
             key in ['external-dns.kubernetes.io/hostname', 'external-dns.kubernetes.io/internal-hostname', 'external-dns.alpha.kubernetes.io/hostname', 'external-dns.alpha.kubernetes.io/internal-hostname', 'kubernetes.io/ingress.class', 'nginx.ingress.kubernetes.io/server-alias', 'nginx.ingress.kubernetes.io/server-alias-regex', 'nginx.ingress.kubernetes.io/from-to-www-redirect', 'haproxy-ingress.github.io/server-alias', 'haproxy-ingress.github.io/server-alias-regex', 'haproxy-ingress.github.io/redirect-from', 'haproxy-ingress.github.io/redirect-from-regex', 'ingress.kubernetes.io/server-alias', 'ingress.kubernetes.io/server-alias-regex', 'ingress.kubernetes.io/redirect-from', 'ingress.kubernetes.io/redirect-from-regex', 'konghq.com/host-aliases', 'konghq.com/snis', 'appgw.ingress.kubernetes.io/hostname-extension'] ||

@@ -47,7 +47,7 @@ func specChanges() admissionv1.MatchCondition {
 
 // notJustFinalizing lets a finalizer be removed from a terminating object, so that deletion works while hostfence is down.
 func notJustFinalizing() admissionv1.MatchCondition {
-	return admissionv1.MatchCondition{Name: "not-just-finalizing", Expression: "oldObject == null || !has(oldObject.metadata.deletionTimestamp) || " + specOrAnnotationsDiffer}
+	return admissionv1.MatchCondition{Name: "not-just-finalizing", Expression: "!has(oldObject.metadata.deletionTimestamp) || " + specOrAnnotationsDiffer}
 }
 
 // statusMayChangeHosts holds if an annotation changes, or a Route's status gains a host.

@@ -32,8 +32,13 @@ func webhooks(settings v1alpha1.HostfenceConfigSpec) []webhook {
 	inTenants, hostsMayChange := has(v1beta3.TenantLabel), hostChange()
 
 	return []webhook{{
+		// Creates have a webhook of their own, because any match condition makes the API server convert the object for CEL.
 		name: HostsWebhook, path: HostsPath, writes: true,
-		rules:      kindRules(withHosts, create, update),
+		rules:      kindRules(withHosts, create),
+		namespaces: inTenants,
+	}, {
+		name: "changed-hosts.hostfence.dev", path: HostsPath, writes: true,
+		rules:      kindRules(withHosts, update),
 		namespaces: inTenants,
 		when:       conditions{notJustFinalizing(), {Name: "hosts-may-change", Expression: hostsMayChange}},
 	}, {
@@ -70,7 +75,7 @@ func webhooks(settings v1alpha1.HostfenceConfigSpec) []webhook {
 		namespaces: inTenants,
 		when:       conditions{kindIn(settings.Hosts.Sources), {Name: "hosts-may-change", Expression: "oldObject == null || " + specOrAnnotationsDiffer}},
 	}, {
-		// HostsWebhook gets an annotation in hosts.annotations only if its new value may have a domain. This one gets the other values.
+		// changed-hosts gets an annotation in hosts.annotations only if its new value may have a domain. This one gets the other values.
 		name: "annotations.hostfence.dev", path: HostsPath, writes: true,
 		fromSettings: true, unused: len(settings.Hosts.Annotations) == 0,
 		rules:      kindRules(withHosts, update),

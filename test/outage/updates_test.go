@@ -26,7 +26,7 @@ import (
 const (
 	runTimeAnnotation = "example.org/names"
 	builtInAnnotation = "external-dns.alpha.kubernetes.io/hostname"
-	hostsUnreachable  = `failed calling webhook "hosts.hostfence.dev"`
+	hostsUnreachable  = `failed calling webhook "changed-hosts.hostfence.dev"`
 )
 
 // A sample is an object to edit. Every valid edit at or below a path in free must go through.
@@ -205,7 +205,7 @@ var _ = Describe("An update while no manager runs", Ordered, ContinueOnFailure, 
 
 		Expect(manager.Stop()).To(Succeed())
 		DeferCleanup(func() error { return manager.Restart(ctx) })
-		Eventually(cluster.DryRun).WithArguments(ctx, Ingress(namespace.Name, "a.dev")).Should(MatchError(ContainSubstring(hostsUnreachable)))
+		Eventually(cluster.DryRun).WithArguments(ctx, Ingress(namespace.Name, "a.dev")).Should(MatchError(ContainSubstring(`failed calling webhook "hosts.hostfence.dev"`)))
 	})
 
 	for _, kind := range claims.Kinds() {

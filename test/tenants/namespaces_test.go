@@ -60,7 +60,7 @@ var _ = Describe("A Tenant's namespaces", func() {
 		t.change(func(s *v1beta3.TenantSpec) { s.Namespaces.Metadata = v1beta3.NamespaceMetadata{} })
 		Expect(namespace(t.ns("prod")).Labels).To(Equal(map[string]string{
 			"foreign": "kept", TenantLabel: t.Name, "kubernetes.io/metadata.name": t.ns("prod"),
-			"pod-security.kubernetes.io/enforce": "baseline", "rules.hostfence.dev/mode": "Enforce",
+			"pod-security.kubernetes.io/enforce": "baseline", "rules.hostfence.dev/mode": "Enforce", "rules.hostfence.dev/anyClass": "true",
 		}))
 		annotations := namespace(t.ns("prod")).Annotations
 		maps.DeleteFunc(annotations, func(key, _ string) bool { return strings.HasPrefix(key, "rules.hostfence.dev/") })

@@ -91,6 +91,7 @@ var _ = Describe("A Tenant's rules", func() {
 		editor := namespaceEditor()
 		for field, change := range map[string]func(*corev1.Namespace){
 			"labels[rules.hostfence.dev/mode]":                 func(n *corev1.Namespace) { n.Labels["rules.hostfence.dev/mode"] = "Warn" },
+			"labels[rules.hostfence.dev/anyClass]":             func(n *corev1.Namespace) { n.Labels["rules.hostfence.dev/anyClass"] = "true" },
 			"annotations[rules.hostfence.dev/imageRegistries]": func(n *corev1.Namespace) { delete(n.Annotations, "rules.hostfence.dev/imageRegistries") },
 		} {
 			changed := namespace(ns)
@@ -103,6 +104,33 @@ var _ = Describe("A Tenant's rules", func() {
 		free := namespace(ns)
 		free.Annotations["note"] = "free"
 		Expect(editor.Update(ctx, free)).To(Succeed())
+	})
+
+	It("are not run on claims, Ingresses and Gateways in a namespace whose label says that no class is limited", func() {
+		const anyClass = "rules.hostfence.dev/anyClass"
+		Expect(namespace(ns).Labels).To(HaveKey(anyClass))
+		Expect(cluster.Managers[0].Stop()).To(Succeed())
+		defer restart()
+		// Only an administrator can put a rule beside the label. Here it shows whether the policy runs.
+		stored := namespace(ns)
+		Expect(cluster.Edit(ctx, stored, func() {
+			for _, rule := range []string{"storageClasses", "ingressClasses", "gatewayClasses", "imageRegistries"} {
+				stored.Annotations["rules.hostfence.dev/"+rule] = `"other"`
+			}
+		})).To(Succeed())
+		Eventually(cluster.DryRun).WithArguments(ctx, pod(ns, badImage)).Should(breakRule("RegistryNotAllowed"))
+		Expect(cluster.DryRun(ctx, claim(ns, new("fast")))).To(Succeed())
+		routes := []client.Object{Ingress(ns, t.host("shop")), Gateway(ns, t.host("shop"))}
+		for _, o := range routes {
+			Expect(cluster.DryRun(ctx, o)).To(MatchError(Mention("failed calling webhook")), "policies come before webhooks")
+		}
+
+		By("judging a namespace as 0.2.0 left it")
+		Expect(cluster.Edit(ctx, stored, func() { delete(stored.Labels, anyClass) })).To(Succeed())
+		Eventually(cluster.DryRun).WithArguments(ctx, claim(ns, new("fast"))).Should(breakRule("StorageClassNotAllowed"))
+		for _, o := range routes {
+			Expect(cluster.DryRun(ctx, o)).To(breakRule("ClassNotAllowed"))
+		}
 	})
 
 	It("judge an update on what it adds", func() {
@@ -167,6 +195,7 @@ var _ = Describe("A Tenant's rules", func() {
 		try := func(ctx context.Context) error { return cluster.DryRun(ctx, pod(ns, badImage)) }
 		Eventually(try).WithArguments(ctx).Should(Succeed())
 		Expect(Warnings(ctx, try)).To(ConsistOf(Mention("RegistryNotAllowed", badImage)))
+		Expect(Warnings(ctx, func(ctx context.Context) error { return cluster.DryRun(ctx, claim(ns, new("fast"))) })).To(ConsistOf(Mention("StorageClassNotAllowed")))
 
 		t.change(func(s *v1beta3.TenantSpec) { *s = t.Spec })
 		Eventually(Warnings).WithArguments(ctx, try).Should(BeEmpty())

@@ -1,4 +1,4 @@
-// Package rules turns what a Tenant limits besides hosts, such as registries, classes and ports, into the label and
+// Package rules turns what a Tenant limits besides hosts, such as registries, classes and ports, into the labels and
 // annotations of its namespaces. What those mean is stated in config/policy/rules.yaml alone.
 package rules
 
@@ -21,6 +21,9 @@ import (
 const (
 	prefix    = "rules.hostfence.dev/"
 	modeLabel = prefix + "mode"
+	// anyClassLabel says that no rule limits a class, so that the API server need not run the policy on claims, Ingresses
+	// and Gateways. It exempts, and does not select, because 0.2.0 stored such rules with no label.
+	anyClassLabel = prefix + "anyClass"
 	// requiredService is read by the gateway, not by the admission policy.
 	requiredService = prefix + "requiredRouteService"
 )
@@ -57,11 +60,16 @@ func For(t *v1beta3.Tenant) *Rules {
 
 // AllowImages admits the setting rules.platformImages beside the Tenant's imageRegistries. It returns r.
 func (r *Rules) AllowImages(platformImages []string) *Rules {
-	if _, limited := r.annotations[prefix+"imageRegistries"]; limited && len(platformImages) > 0 {
+	if r.has("imageRegistries") && len(platformImages) > 0 {
 		// The settings' own validation reports a malformed entry.
 		r.annotations[prefix+"platformImages"], _ = (&Rules{}).formatList("imageRegistries", nil, platformImages)
 	}
 	return r
+}
+
+func (r *Rules) has(rule string) bool {
+	_, found := r.annotations[prefix+rule]
+	return found
 }
 
 // CheckImage says how to correct an entry of rules.platformImages.
@@ -103,6 +111,9 @@ func (r *Rules) add(rule string, path *field.Path, value reflect.Value) {
 // Metadata returns the rules as each of the tenant's namespaces carries them.
 func (r *Rules) Metadata() v1beta3.Metadata {
 	m := v1beta3.Metadata{Labels: map[string]string{modeLabel: string(r.Mode)}, Annotations: maps.Clone(r.annotations)}
+	if !r.has("storageClasses") && !r.has("ingressClasses") && !r.has("gatewayClasses") {
+		m.Labels[anyClassLabel] = "true"
+	}
 	if r.required.Name != "" {
 		m.Annotations[requiredService] = r.required.String()
 	}

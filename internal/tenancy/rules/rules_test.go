@@ -31,6 +31,7 @@ func TestMetadata(t *testing.T) {
 	type entries = map[string]string
 	const badName = "write one exact name, in lower-case letters, digits, hyphens and dots"
 	enforce := entries{"rules.hostfence.dev/mode": "Enforce"}
+	anyClass := entries{"rules.hostfence.dev/mode": "Enforce", "rules.hostfence.dev/anyClass": "true"}
 	for name, c := range map[string]struct {
 		spec                string
 		labels, annotations entries
@@ -38,7 +39,14 @@ func TestMetadata(t *testing.T) {
 	}{
 		"an empty list is no rule": {
 			spec:   "network: {isolate: true}, imageRegistries: {allowed: []}, storageClasses: {}, serviceAccounts: {denied: []}",
-			labels: enforce, annotations: entries{},
+			labels: anyClass, annotations: entries{},
+		},
+		"a rule on Ingresses' classes alone": {
+			spec: "ingressClasses: {allowed: [public]}", labels: enforce, annotations: entries{"rules.hostfence.dev/ingressClasses": `"public"`},
+		},
+		"a rule on Gateways' classes that allows nothing": {
+			spec: "gatewayClasses: {allowed: [Edge]}", labels: enforce, annotations: entries{"rules.hostfence.dev/gatewayClasses": ""},
+			errors: []string{`spec.gatewayClasses.allowed[0]: Invalid value: "Edge": ` + badName},
 		},
 		"each rule is an annotation": {
 			spec: `imageRegistries: {allowed: [ghcr.io/red]}, storageClasses: {allowed: [standard, ""]}, ingressClasses: {allowed: [azure/application-gateway]}, ` +
@@ -59,11 +67,11 @@ func TestMetadata(t *testing.T) {
 		},
 		"the label holds the mode": {
 			spec:   "rulesMode: Warn, network: {denyHostPorts: true}",
-			labels: entries{"rules.hostfence.dev/mode": "Warn"}, annotations: entries{"rules.hostfence.dev/denyHostPorts": "true"},
+			labels: entries{"rules.hostfence.dev/mode": "Warn", "rules.hostfence.dev/anyClass": "true"}, annotations: entries{"rules.hostfence.dev/denyHostPorts": "true"},
 		},
 		"entries are spelled as they are compared, and given once": {
 			spec:   `imageRegistries: {allowed: [index.docker.io/red, docker.io/red, ""]}, serviceAccounts: {denied: ["", default]}`,
-			labels: enforce, annotations: entries{"rules.hostfence.dev/imageRegistries": `"docker.io/red", ""`, "rules.hostfence.dev/serviceAccounts": `"default"`},
+			labels: anyClass, annotations: entries{"rules.hostfence.dev/imageRegistries": `"docker.io/red", ""`, "rules.hostfence.dev/serviceAccounts": `"default"`},
 		},
 		"a malformed entry is left out, and the others hold": {
 			spec:   `storageClasses: {allowed: ['a", "b', standard]}`,
@@ -72,12 +80,12 @@ func TestMetadata(t *testing.T) {
 		},
 		"a list of only malformed entries allows nothing": {
 			spec:   "imageRegistries: {allowed: [red]}",
-			labels: enforce, annotations: entries{"rules.hostfence.dev/imageRegistries": ""},
+			labels: anyClass, annotations: entries{"rules.hostfence.dev/imageRegistries": ""},
 			errors: []string{`spec.imageRegistries.allowed[0]: Invalid value: "red": write a registry, or a registry and a path, such as ghcr.io/red: ` +
 				"in lower case, and with no scheme, wildcard, tag or final slash"},
 		},
 		"a malformed account denies none": {
-			spec: "serviceAccounts: {denied: [Admin]}", labels: enforce, annotations: entries{},
+			spec: "serviceAccounts: {denied: [Admin]}", labels: anyClass, annotations: entries{},
 			errors: []string{`spec.serviceAccounts.denied[0]: Invalid value: "Admin": ` + badName},
 		},
 	} {

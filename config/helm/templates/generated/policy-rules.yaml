@@ -189,8 +189,7 @@ spec:
   # denyHostPorts. hostNetwork takes every port, so the ports are then not looked at. Of a container's ports, the first is reported.
   - name: hostPortViolations
     expression: |-
-      (!('rules.hostfence.dev/denyHostPorts' in variables.rules) ? [] :
-       has(variables.pod.hostNetwork) ? (has(variables.oldPod.hostNetwork) ? [] : [{'field': variables.podPath + '.hostNetwork', 'value': 'true'}]) :
+      (has(variables.pod.hostNetwork) ? (has(variables.oldPod.hostNetwork) ? [] : [{'field': variables.podPath + '.hostNetwork', 'value': 'true'}]) :
        variables.containersWithPaths.map(c, c.container.?ports.orValue([]).map(p,
          has(p.hostPort) && !variables.oldContainers.exists(old, old.?ports.orValue([]).exists(o, o.?hostPort.orValue(0) == p.hostPort)),
          {'field': string(c.path) + '.ports[' + string(c.container.ports.indexOf(p)) + '].hostPort', 'value': string(p.hostPort)}
@@ -287,7 +286,8 @@ spec:
     expression: |-
       variables.pod != null ?
         ('rules.hostfence.dev/imageRegistries' in variables.rules && variables.refusedImageUses != [] ? variables.imageViolations : []) +
-        (has(object.spec.volumeClaimTemplates) || variables.imageAndEphemeralVolumes != [] ? variables.classViolations : []) +
+        ('rules.hostfence.dev/storageClasses' in variables.rules &&
+          (has(object.spec.volumeClaimTemplates) || variables.imageAndEphemeralVolumes != []) ? variables.classViolations : []) +
         ('rules.hostfence.dev/podPriorityClasses' in variables.rules ?
           (variables.rules['rules.hostfence.dev/podPriorityClasses'].contains(strings.quote(variables.pod.?priorityClassName.orValue('')))
             ? [] : variables.priorityViolations) :
@@ -301,7 +301,9 @@ spec:
           variables.rules['rules.hostfence.dev/serviceAccounts'].contains(
             strings.quote(variables.pod.?serviceAccountName.or(variables.pod.?serviceAccount).orValue('default'))))
           ? variables.accountViolations : []) +
-        (!has(variables.pod.hostNetwork) && variables.containers.all(c, !has(c.ports) || c.ports.all(p, !has(p.hostPort))) ? [] : variables.hostPortViolations) :
+        ('rules.hostfence.dev/denyHostPorts' in variables.rules &&
+          (has(variables.pod.hostNetwork) || variables.containers.exists(c, has(c.ports) && c.ports.exists(p, has(p.hostPort))))
+          ? variables.hostPortViolations : []) :
       request.kind.kind == 'Service' ? variables.nodePortViolations + variables.externalIPViolations :
       request.kind.kind in ['PersistentVolumeClaim', 'Ingress', 'Gateway'] ? variables.classViolations : []
 
@@ -354,6 +356,63 @@ spec:
         (variables.report.size() > 4 ? ' And ' + string(variables.report.size() - 4) + ' more.' : '')
     message: It breaks a rule of its Tenant. `hostfence check` says which.
 ---
+# Claims, Ingresses and Gateways are judged only for their class. Running any policy on them slows their writes, so
+# they have bindings of their own, which leave out a tenant that limits no class. A namespace without the label is judged.
+# These come first, in this file and by name, so that an upgrade adds them before it narrows the other two.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: hostfence-class-rules
+  labels: {admissions.enforcer/disabled: "true"}
+spec:
+  policyName: hostfence-rules
+  validationActions: [Deny, Audit]
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+      - {key: rules.hostfence.dev/mode, operator: NotIn, values: [Warn]}
+      - {key: rules.hostfence.dev/anyClass, operator: DoesNotExist}
+    objectSelector: {}
+    resourceRules:
+    - apiGroups: [""]
+      apiVersions: ["*"]
+      resources: [persistentvolumeclaims, persistentvolumeclaims/status]
+      operations: [CREATE, UPDATE]
+      scope: Namespaced
+    - apiGroups: [networking.k8s.io, gateway.networking.k8s.io]
+      apiVersions: ["*"]
+      resources: [ingresses, ingresses/status, gateways]
+      operations: [CREATE, UPDATE]
+      scope: Namespaced
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: hostfence-class-rules-warn
+  labels: {admissions.enforcer/disabled: "true"}
+spec:
+  policyName: hostfence-rules
+  validationActions: [Warn, Audit]
+  matchResources:
+    matchPolicy: Equivalent
+    namespaceSelector:
+      matchExpressions:
+      - {key: rules.hostfence.dev/mode, operator: In, values: [Warn]}
+      - {key: rules.hostfence.dev/anyClass, operator: DoesNotExist}
+    objectSelector: {}
+    resourceRules:
+    - apiGroups: [""]
+      apiVersions: ["*"]
+      resources: [persistentvolumeclaims, persistentvolumeclaims/status]
+      operations: [CREATE, UPDATE]
+      scope: Namespaced
+    - apiGroups: [networking.k8s.io, gateway.networking.k8s.io]
+      apiVersions: ["*"]
+      resources: [ingresses, ingresses/status, gateways]
+      operations: [CREATE, UPDATE]
+      scope: Namespaced
+---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
@@ -367,6 +426,17 @@ spec:
     namespaceSelector:
       matchExpressions: [{key: rules.hostfence.dev/mode, operator: NotIn, values: [Warn]}]
     objectSelector: {}
+    excludeResourceRules:
+    - apiGroups: [""]
+      apiVersions: ["*"]
+      resources: [persistentvolumeclaims, persistentvolumeclaims/status]
+      operations: [CREATE, UPDATE]
+      scope: Namespaced
+    - apiGroups: [networking.k8s.io, gateway.networking.k8s.io]
+      apiVersions: ["*"]
+      resources: [ingresses, ingresses/status, gateways]
+      operations: [CREATE, UPDATE]
+      scope: Namespaced
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -381,3 +451,14 @@ spec:
     namespaceSelector:
       matchLabels: {rules.hostfence.dev/mode: Warn}
     objectSelector: {}
+    excludeResourceRules:
+    - apiGroups: [""]
+      apiVersions: ["*"]
+      resources: [persistentvolumeclaims, persistentvolumeclaims/status]
+      operations: [CREATE, UPDATE]
+      scope: Namespaced
+    - apiGroups: [networking.k8s.io, gateway.networking.k8s.io]
+      apiVersions: ["*"]
+      resources: [ingresses, ingresses/status, gateways]
+      operations: [CREATE, UPDATE]
+      scope: Namespaced
