@@ -121,17 +121,22 @@ undeploy: ## Remove hostfence, and then do as uninstall does.
 
 ##@ Check
 
-# Spares the suites' API servers and etcds some of their work.
-THRIFTY := GOGC=300 ETCD_UNSAFE_NO_FSYNC=true
+# Goes before a command that runs suites. Their processes wake each other all the time. On Linux, timers that may be
+# a millisecond late and the batch policy save many of those switches.
+THRIFTY := { echo 1000000 >/proc/self/timerslack_ns; } 2>/dev/null || true; \
+	env GOGC=300 ETCD_UNSAFE_NO_FSYNC=true $(shell chrt --batch 0 true 2>/dev/null && echo chrt --batch 0)
 SUITES := $(MODULE)/(test|hack)/
 
 # Suites get -count=1, because the test cache does not see the programs that they start. Four run at a time, because
-# each often waits.
+# each often waits. Their binaries stay in bin/suites, so that an unchanged one is not linked again.
 .PHONY: test
 test: build ## Run every test that needs no container engine. Takes PACKAGES and TEST_FLAGS.
-	@packages=$$(go list $(PACKAGES)); : "$${packages:?PACKAGES names no package}"; failed=0; \
+	@packages=$$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' $(PACKAGES)); \
+	: "$${packages:?PACKAGES names no package with tests}"; failed=0; \
 	if units=$$(grep -vE '$(SUITES)' <<<"$$packages"); then go test $$units $(TEST_FLAGS) || failed=1; fi; \
-	if suites=$$(grep -E '$(SUITES)' <<<"$$packages"); then $(THRIFTY) go test -count=1 -p 4 -timeout 20m $$suites $(TEST_FLAGS) || failed=1; fi; \
+	if suites=$$(grep -E '$(SUITES)' <<<"$$packages"); then export HOSTFENCE_BUILT=true; \
+		$(THRIFTY) go test -count=1 -p 4 -timeout 20m -ldflags=-s -o bin/suites/ $$suites $(TEST_FLAGS) || failed=1; \
+	fi; \
 	exit $$failed
 
 # Under -race a suite builds the manager with -race too, and fails on a race in its log.
