@@ -3,6 +3,7 @@
 package webhooks
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -39,7 +40,10 @@ func Register(mgr manager.Manager, feed *watch.Feed, store reservation.Store, re
 		return err
 	}
 	tenants := &tenants{feed: feed, cached: mgr.GetCache(), live: live, podSecurity: preview}
-	bookings := bookings{ledger.Ledger{Writer: writer, Live: live, Namespace: namespace}, mgr.GetCache()}
+	admitter := &ledger.Admitter{Ledger: ledger.Ledger{Writer: writer, Live: live, Namespace: namespace}, Cache: mgr.GetCache()}
+	if err := admitter.Watch(context.Background(), mgr.GetCache()); err != nil {
+		return err
+	}
 	return serve(mgr.GetWebhookServer(), map[string]admission.Handler{
 		enforcement.HostsPath:        withInventory(hosts.judge),
 		"/warn-gateway":              withInventory(hostless{feed}.judge),
@@ -50,7 +54,8 @@ func Register(mgr manager.Manager, feed *watch.Feed, store reservation.Store, re
 
 		// These need no inventory, and do not wait for it.
 		"/warn-tenant-deletions": admission.HandlerFunc(tenants.warnOfDeletion),
-		"/validate-quota-usage":  handler{meter: meter, deadline: bookingDeadline, judge: only("", "ResourceQuota", decoded(bookings.judge))},
+		"/validate-quota-usage":  handler{meter: meter, deadline: deadline, judge: only("", "ResourceQuota", decoded(judgeBooking))},
+		enforcement.GrowthPath:   handler{meter: meter, deadline: growthDeadline, judge: growth{admitter, mgr.GetCache(), live}.judge},
 		"/validate-quotas":       handler{meter: meter, deadline: deadline, judge: only(v1beta1.GroupVersion.Group, "Quota", decoded(quotas{writer, namespace}.judge))},
 	})
 }

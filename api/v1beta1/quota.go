@@ -8,6 +8,9 @@ import (
 // ReasonQuotaExceeded refuses an object that does not fit in its tenant's budget.
 const ReasonQuotaExceeded = "QuotaExceeded"
 
+// ReasonShareExceeded refuses an object that does not fit in its namespace's share of the budget, when no manager has made room for it.
+const ReasonShareExceeded = "ShareExceeded"
+
 // Quota is a budget. Each Tenant that names it in spec.quota may use this much,
 // summed over its namespaces. The platform team writes it.
 //

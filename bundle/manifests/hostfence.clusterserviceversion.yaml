@@ -852,6 +852,16 @@ spec:
         - apiGroups:
           - admissionregistration.k8s.io
           resourceNames:
+          - hostfence-quota-share
+          resources:
+          - validatingadmissionpolicies
+          verbs:
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
           - hostfence-rules
           resources:
           - validatingadmissionpolicies
@@ -1003,6 +1013,16 @@ spec:
           - admissionregistration.k8s.io
           resourceNames:
           - hostfence-quota
+          resources:
+          - validatingadmissionpolicybindings
+          verbs:
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - hostfence-quota-share
           resources:
           - validatingadmissionpolicybindings
           verbs:

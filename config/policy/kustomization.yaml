@@ -8,6 +8,7 @@ resources:
 - pod-bindings.yaml
 - pod-probe.yaml
 - projects.yaml
+- quota-share.yaml
 - quota.yaml
 - rules.yaml
 - self-service.yaml

@@ -19,22 +19,17 @@ import (
 
 // +kubebuilder:rbac:groups=tenantoperator.stakater.com,resources=quotas,verbs=get;list;watch
 
-// The indexes of the cache.
-const (
-	// byTenant finds a tenant's namespaces, and its objects of each of tenancy.Kinds.
-	byTenant = "tenant"
-	// byQuota finds the Tenants that name a Quota.
-	byQuota = "spec.quota"
-)
+// byQuota is the index that finds the Tenants that name a Quota.
+const byQuota = "spec.quota"
 
 // Index adds the indexes that the functions of this package read.
 func Index(ctx context.Context, indexer client.FieldIndexer) error {
 	errs := []error{
 		indexer.IndexField(ctx, &v1beta3.Tenant{}, byQuota, func(o client.Object) []string { return nonEmpty(o.(*v1beta3.Tenant).Spec.Quota) }),
-		indexer.IndexField(ctx, &corev1.Namespace{}, byTenant, func(o client.Object) []string { return nonEmpty(tenancy.Of(o.GetLabels())) }),
+		indexer.IndexField(ctx, &corev1.Namespace{}, tenancy.ByTenant, func(o client.Object) []string { return nonEmpty(tenancy.Of(o.GetLabels())) }),
 	}
 	for _, kind := range tenancy.Kinds() {
-		errs = append(errs, indexer.IndexField(ctx, clone(kind.Empty), byTenant, func(o client.Object) []string { return nonEmpty(o.GetLabels()[tenancy.OwnerLabel]) }))
+		errs = append(errs, indexer.IndexField(ctx, clone(kind.Empty), tenancy.ByTenant, func(o client.Object) []string { return nonEmpty(o.GetLabels()[tenancy.OwnerLabel]) }))
 	}
 	return errors.Join(errs...)
 }
@@ -45,7 +40,7 @@ func nonEmpty(names ...string) []string {
 
 // List fills the list with the tenant's objects. They share memory with the cache, and must not be changed.
 func (c Clients) List(ctx context.Context, tenant string, list client.ObjectList) error {
-	return c.Client.List(ctx, list, client.MatchingFields{byTenant: tenant}, client.UnsafeDisableDeepCopy)
+	return c.Client.List(ctx, list, client.MatchingFields{tenancy.ByTenant: tenant}, client.UnsafeDisableDeepCopy)
 }
 
 // Namespaces returns those with the tenant's label, by name. They must not be changed.

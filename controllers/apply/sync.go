@@ -18,7 +18,6 @@ import (
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/controllers"
 	"github.com/hostfence/hostfence/internal/tenancy"
-	"github.com/hostfence/hostfence/internal/tenancy/quota"
 )
 
 // pendingPatience is how long a new object may take to come into force before that is reported as a failure.
@@ -144,7 +143,6 @@ func (p *Pass) create(ctx context.Context, want tenancy.Item) (client.Object, er
 func updated(kind *tenancy.Kind, have, want client.Object) (next client.Object, inPlace bool) {
 	next = clone(have)
 	inPlace = kind.Update(next, clone(want))
-	delete(next.GetLabels(), quota.InheritedLabel)
 	next.SetLabels(labels.Merge(next.GetLabels(), want.GetLabels()))
 	if kind.Guard {
 		disown(next)

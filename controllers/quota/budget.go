@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -113,10 +114,11 @@ func (r *reconciler) divide(ctx context.Context, pass *apply.Pass, q apply.Quota
 		return "", "", nil
 	}
 
-	budget := quota.Read(quotas, time.Now())
+	budget := quota.Read(quotas)
 	pass.Status.Quota = nil
 	if spec := quota.ResourceQuota(q.Quota); spec != nil {
 		pass.Status.Quota = budget.Status(spec.Hard)
+		outdated.Insert(unlabelled(namespaces, spec.Hard)...)
 	}
 	if !budget.Balance().Empty() {
 		ctx, cancel := context.WithTimeout(ctx, balanceTimeout)
@@ -137,6 +139,17 @@ func (r *reconciler) divide(ctx context.Context, pass *apply.Pass, q apply.Quota
 		return v1beta3.ReasonQuotaNotSummed, fmt.Sprintf("Quota %q limits every namespace, except for these in spec.resourcequota.hard. %s", name, strings.Join(unsummed, " ")), nil
 	}
 	return v1beta3.ReasonReconciled, fmt.Sprintf("Quota %q limits every namespace.", name), nil
+}
+
+// unlabelled returns the namespaces to which no share can move yet, since they do not call the webhooks.
+func unlabelled(namespaces map[string]*corev1.Namespace, hard corev1.ResourceList) (names []string) {
+	needed := labels.SelectorFromValidatedSet(tenancy.BudgetLabels(hard))
+	for name, ns := range namespaces {
+		if len(namespaces) > 1 && ns.DeletionTimestamp == nil && !needed.Matches(labels.Set(ns.Labels)) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (r *reconciler) hasCRD(ctx context.Context, name string) (bool, error) {

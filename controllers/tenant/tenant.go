@@ -11,6 +11,7 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -111,16 +112,25 @@ func (r *reconciler) provision(ctx context.Context, p provisioning) ([]string, f
 			errs = append(errs, p.Release(ctx, stored[name]))
 		}
 	}
+	shared := len(names) > 1 || namespacesErr != nil // After an error, one may be missing.
 	for _, name := range names {
-		errs = append(errs, p.fill(ctx, in, namespaces[name].DeepCopy(), stored[name]))
+		errs = append(errs, p.fill(ctx, in, namespaces[name].DeepCopy(), stored[name], shared))
 	}
 	return names, refused, errors.Join(append(errs, p.Sync(ctx, tenancy.Desired(in, nil), stored[""]))...)
 }
 
 // fill gives one namespace its rules, its metadata and its objects. Without the Quota, it loses no limit and gets no first binding.
-func (p provisioning) fill(ctx context.Context, in tenancy.Inputs, ns *corev1.Namespace, have tenancy.Objects) error {
+func (p provisioning) fill(ctx context.Context, in tenancy.Inputs, ns *corev1.Namespace, have tenancy.Objects, budgetShared bool) error {
 	markErr := keepSelfService(ctx, p.Pass, ns)
 	want := tenancy.Desired(in, ns)
+	if budgetShared {
+		// The stored guards count too, since they stay if the Quota cannot be read. p is a copy.
+		for _, guard := range slices.Concat(want.Guards, have.Guards) {
+			if q, isQuota := guard.Object.(*corev1.ResourceQuota); isQuota {
+				p.rules.Labels = labels.Merge(p.rules.Labels, tenancy.BudgetLabels(q.Spec.Hard))
+			}
+		}
+	}
 	want.Guards, have.Guards = p.KeepLimits(ctx, p.quota, ns, want.Guards, have.Guards)
 	if ns.DeletionTimestamp != nil {
 		want.Guards, want.Access = apply.OnlyExisting(want.Guards, have.Guards), apply.OnlyExisting(want.Access, have.Access)

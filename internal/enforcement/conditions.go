@@ -4,16 +4,19 @@ import (
 	_ "embed"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/config/policy"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
 	"github.com/hostfence/hostfence/internal/tenancy"
-	"github.com/hostfence/hostfence/internal/tenancy/quota"
 )
 
 // conditions must all hold for the API server to call a webhook. The self-check compares their
@@ -33,8 +36,6 @@ var (
 	hostChangeCEL string
 	//go:embed annotation-change.cel
 	annotationChangeCEL string
-	//go:embed past-share.cel
-	pastShareCEL string
 
 	commentLine = regexp.MustCompile(`(?m)^ *//.*\n`)
 	// hyphenated is a step such as .?server-snippets, which CEL would read as a subtraction.
@@ -87,15 +88,30 @@ func membershipChanges() admissionv1.MatchCondition {
 		"object" + label + " != oldObject" + label + " || " + constantList(tenancy.Marks()) + ".exists(key, " + keyDiffers + ")"}
 }
 
-// apiServerCountsObject leaves out the writes of the quota controllers, which only say what exists already.
-// OpenShift's own API server books Routes, Builds and ImageStreams. On a hosted control plane it is system:admin.
-func apiServerCountsObject() admissionv1.MatchCondition {
-	apiServers := []string{"system:apiserver", "system:serviceaccount:openshift-apiserver:openshift-apiserver-sa", "system:admin"}
-	return admissionv1.MatchCondition{Name: "booking", Expression: "request.userInfo.username in " + constantList(apiServers) + " && request.name == '" + quota.ObjectName + "'"}
+// bookedPastShare returns the conditions on which the policy hostfence-quota-share refuses a write.
+var bookedPastShare = sync.OnceValue(func() conditions {
+	policies, _, err := policy.Manifests()
+	utilruntime.Must(err)
+	i := slices.IndexFunc(policies, func(p admissionv1.ValidatingAdmissionPolicy) bool { return p.Name == "hostfence-quota-share" })
+	return policies[i].Spec.MatchConditions
+})
+
+// notDryRun leaves out what books nothing.
+func notDryRun() admissionv1.MatchCondition {
+	return admissionv1.MatchCondition{Name: "not-a-dry-run", Expression: "!request.?dryRun.orValue(false)"}
 }
 
-func pastShare() admissionv1.MatchCondition {
-	return admissionv1.MatchCondition{Name: "past-lease", Expression: withoutComments(pastShareCEL)}
+// usageMayGrow holds for a new Pod, PersistentVolumeClaim or Service, and for an update that can make it count for more, or in another scope.
+func usageMayGrow() admissionv1.MatchCondition {
+	return admissionv1.MatchCondition{Name: "usage-may-grow", Expression: "oldObject == null || request.?subResource.orValue('') == 'resize' || " +
+		"['activeDeadlineSeconds', 'resources', 'volumeAttributesClassName', 'type', 'ports', 'allocateLoadBalancerNodePorts']" +
+		".exists(field, object.spec[?field] != oldObject.spec[?field])"}
+}
+
+// onlyCounted leaves out the kinds of usageMayGrow, and those that Kubernetes never counts.
+func onlyCounted() admissionv1.MatchCondition {
+	return admissionv1.MatchCondition{Name: "only-counted", Expression: "!(request.resource.group in ['events.k8s.io', 'authorization.k8s.io']) && " +
+		"!(request.resource.group == '' && request.resource.resource in ['pods', 'persistentvolumeclaims', 'services', 'events', 'bindings'])"}
 }
 
 // hostChange returns host-change.cel, with the parts that follow from the claims package filled in.

@@ -23,6 +23,9 @@ const (
 // HostsPath is where a manager serves HostsWebhook, and every other webhook that judges hosts.
 const HostsPath = "/validate-hosts"
 
+// GrowthPath is where a manager makes room in a budget for an object.
+const GrowthPath = "/validate-growth"
+
 // webhooks lists every webhook of hostfence. The installers' manifests, the manager's handlers, what it registers at run
 // time and what the self-check expects all follow from it. After a change, run `make manifests chart bundle`.
 func webhooks(settings v1alpha1.HostfenceConfigSpec) []webhook {
@@ -88,12 +91,27 @@ func webhooks(settings v1alpha1.HostfenceConfigSpec) []webhook {
 		namespaces: inTenants,
 		when:       conditions{specChanges()},
 	}, {
-		// The API server records each object in the ResourceQuota's status before it admits the object.
-		name: "quota-usage.hostfence.dev", path: "/validate-quota-usage", writes: true, timeoutSeconds: 1,
+		// These two run before the API server books the object, and move a share to its namespace if it needs one.
+		// They can fail open, since the policy hostfence-quota-share refuses a booking past the share.
+		name: "quota-usage.hostfence.dev", path: GrowthPath, writes: true, failsOpen: true, timeoutSeconds: 5,
+		rules: slices.Concat(
+			namespaced(corev1.SchemeGroupVersion, []string{"pods", "persistentvolumeclaims", "services"}, create, update),
+			namespaced(corev1.SchemeGroupVersion, []string{"pods/resize"}, update)),
+		namespaces: slices.Concat(inTenants, has(tenancy.BudgetUsageLabel)),
+		when:       conditions{notDryRun(), usageMayGrow()},
+	}, {
+		name: "quota-counts.hostfence.dev", path: GrowthPath, writes: true, failsOpen: true, timeoutSeconds: 5,
+		rules:      namespaced(anyVersion("*"), []string{"*"}, create),
+		namespaces: slices.Concat(inTenants, has(tenancy.BudgetCountsLabel)),
+		when:       conditions{notDryRun(), onlyCounted()},
+	}, {
+		// Policies run before webhooks, so this one is called only while hostfence-quota-share is not in force.
+		// No installer can put a new policy in force at the moment when it changes the webhooks.
+		name: "quota-bookings.hostfence.dev", path: "/validate-quota-usage", writes: true, timeoutSeconds: 1,
 		rules:      namespaced(corev1.SchemeGroupVersion, []string{"resourcequotas/status"}, update),
 		namespaces: inTenants,
 		objects:    has(tenancy.OwnerLabel),
-		when:       conditions{apiServerCountsObject(), pastShare()},
+		when:       bookedPastShare(),
 	}, {
 		// An object selector matches the old labels and the new, so removing the tenant label is seen.
 		name: namespacesWebhook, path: "/validate-namespaces", writes: true,

@@ -134,6 +134,17 @@ func TestEveryKindIsLabelledOwnedAndRecognised(t *testing.T) {
 	g.Expect(given.UnsortedList()).To(HaveLen(len(Kinds())))
 }
 
+func TestBudgetLabels(t *testing.T) {
+	for limit, want := range map[corev1.ResourceName]string{
+		"requests.cpu": BudgetUsageLabel, "count/pods": BudgetUsageLabel, "services.nodeports": BudgetUsageLabel,
+		"secrets": BudgetCountsLabel, "count/jobs.batch": BudgetCountsLabel, "openshift.io/imagestreams": BudgetCountsLabel,
+	} {
+		g := NewWithT(t)
+		g.Expect(BudgetLabels(corev1.ResourceList{limit: {}})).To(Equal(map[string]string{want: "true"}), string(limit))
+		g.Expect(Reserved(want)).To(BeTrue())
+	}
+}
+
 func TestUpdatingAResourceQuota(t *testing.T) {
 	for sentence, c := range map[string]struct {
 		differ  func(*corev1.ResourceQuota)

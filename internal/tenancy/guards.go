@@ -15,6 +15,7 @@ func limitRange(in Inputs, _ *corev1.Namespace) []Object {
 }
 
 func updateLimitRange(stored, want *corev1.LimitRange) bool {
+	delete(stored.Labels, quota.InheritedLabel)
 	stored.Spec = want.Spec
 	return true
 }
@@ -35,9 +36,31 @@ func updateResourceQuota(stored, want *corev1.ResourceQuota) bool {
 	if since := want.Annotations[quota.InForceAnnotation]; since != "" {
 		metav1.SetMetaDataAnnotation(&stored.ObjectMeta, quota.InForceAnnotation, since)
 	}
+	delete(stored.Labels, quota.InheritedLabel)
 	sameScope := quota.SameScope(stored, want)
 	stored.Spec = want.Spec
 	return sameScope
+}
+
+// The API server asks hostfence for room in the budget only in namespaces with these labels. Their prefix keeps members from changing them.
+const (
+	// BudgetUsageLabel says that the shared budget limits Pods, PersistentVolumeClaims or Services.
+	BudgetUsageLabel = "rules.hostfence.dev/budget-usage"
+	// BudgetCountsLabel says that it limits the number of objects of some other kind.
+	BudgetCountsLabel = "rules.hostfence.dev/budget-counts"
+)
+
+// BudgetLabels returns the labels for the namespaces that share these limits. A sole namespace has them all as its share, and needs none.
+func BudgetLabels(hard corev1.ResourceList) map[string]string {
+	set := map[string]string{}
+	for name := range hard {
+		if quota.CountsOtherKind(name) {
+			set[BudgetCountsLabel] = "true"
+		} else {
+			set[BudgetUsageLabel] = "true"
+		}
+	}
+	return set
 }
 
 func uncounted(stored Object) string {

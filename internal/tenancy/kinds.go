@@ -21,6 +21,9 @@ import (
 // +kubebuilder:rbac:groups=rbac.authorization.k8s.io,resources=clusterroles,resourceNames=admin;edit;view;hostfence-tenant-owner;hostfence-tenant-editor;hostfence-tenant-viewer;hostfence-namespace-creator;hostfence-namespace-owner,verbs=bind
 // +kubebuilder:rbac:groups=gateway.networking.k8s.io,resources=gatewayclasses,verbs=get;list;watch
 
+// ByTenant is the index of the manager's cache that finds a tenant's namespaces, and its objects of each of Kinds.
+const ByTenant = "tenant"
+
 // Kind is one kind of object that a Tenant gives. The manager caches, watches, writes and prunes every one in Kinds.
 type Kind struct {
 	// Empty is an object of the kind. It must not be changed.

@@ -52,9 +52,6 @@ var _ = Describe("The samples", Ordered, ContinueOnFailure, func() {
 	}
 })
 
-// outOfTime matches the refusals of a Pod whose booking in a quota got no verdict in its one second.
-const outOfTime = `deadline exceeded|Client\.Timeout|quota evaluation timed out|has been modified`
-
 func apply(ctx context.Context, cluster *Cluster, s sample) {
 	var (
 		output string
@@ -70,10 +67,8 @@ func apply(ctx context.Context, cluster *Cluster, s sample) {
 	}
 	if strings.Contains(s.manifest, "\nkind: Pod\n") {
 		awaitQuotas(ctx, cluster)
-		Eventually(run).ShouldNot(MatchRegexp(outOfTime))
-	} else {
-		run()
 	}
+	run()
 	if s.Denial == "" {
 		Expect(err).NotTo(HaveOccurred(), output)
 		awaitTenants(ctx, cluster)

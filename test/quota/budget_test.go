@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -60,6 +61,60 @@ var _ = Describe("A budget", func() {
 
 		Expect(book(pod(b, "cpu", "300m"))).To(Succeed())
 		Expect(book(claim(b, "3Gi"))).To(Succeed())
+	})
+
+	It("moves for an update that makes an object count for more", func() {
+		t := newTeam(2, "services.nodeports", "3", "requests.storage", "10Gi")
+		a, b := t.namespaces[0], t.namespaces[1]
+		expose := func(namespace string, ports ...int32) error {
+			s := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "web"}}
+			for _, port := range ports {
+				s.Spec.Ports = append(s.Spec.Ports, corev1.ServicePort{Name: fmt.Sprint("port-", port), Port: port})
+			}
+			Expect(book(s)).To(Succeed())
+			return cluster.Patch(ctx, s, merge(`{"spec":{"type":"NodePort"}}`))
+		}
+		Expect(expose(a, 80, 81, 82)).To(Succeed())
+		Expect(expose(b, 80)).To(beOverBudget("services.nodeports", "requested 1, uses 3"))
+
+		class := &storagev1.StorageClass{ObjectMeta: metav1.ObjectMeta{Name: "fast"}, Provisioner: "example.com/disk", AllowVolumeExpansion: new(true)}
+		disk := claim(a, "1Gi")
+		Expect(cluster.Create(ctx, class)).To(Succeed())
+		Expect(book(disk)).To(Succeed())
+		Expect(cluster.Status().Patch(ctx, disk, merge(`{"status":{"phase":"Bound"}}`))).To(Succeed())
+		Expect(cluster.Patch(ctx, disk, merge(`{"spec":{"resources":{"requests":{"storage":"9Gi"}}}}`))).To(Succeed())
+		Expect(cluster.Patch(ctx, disk, merge(`{"spec":{"resources":{"requests":{"storage":"11Gi"}}}}`))).To(beOverBudget("requested 2Gi, uses 9Gi"))
+	})
+
+	It("admits a lone Pod at the first try, right after another namespace's is deleted", func() {
+		t := newTeam(4, "requests.cpu", "10")
+		for i := range 12 {
+			large := pod(t.namespaces[i%4], "cpu", "6")
+			Expect(book(large)).To(Succeed(), "Pod %d", i+1)
+			Expect(cluster.Delete(ctx, large)).To(Succeed())
+		}
+	})
+
+	It("calls no manager for a sole namespace, or for a kind that it does not limit", func() {
+		shared, sole := newTeam(2, "pods", "4"), newTeam(1, "pods", "4", "secrets", "4")
+		calls := func() (total float64) {
+			for _, manager := range cluster.Managers {
+				metrics, err := manager.Metrics(ctx)
+				Expect(err).NotTo(HaveOccurred())
+				for _, kind := range []string{"Pod", "Counted"} {
+					total += metrics.Sum("hostfence_admission_verdicts_total", controlplane.Labels{"kind": kind})
+				}
+			}
+			return total
+		}
+		before := calls()
+		start(sole.namespaces[0], 4)
+		for _, namespace := range []string{shared.namespaces[0], sole.namespaces[0]} {
+			Expect(book(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "one"}})).To(Succeed())
+		}
+		Expect(calls()).To(Equal(before))
+		start(shared.namespaces[0], 1)
+		Expect(calls()).To(Equal(before + 1))
 	})
 
 	It("is each tenant's own, and shows in both statuses and the gauges without a write for each Pod", func() {

@@ -16,19 +16,22 @@ import (
 
 var rounds = flag.Int("rounds", 1, "how often 200 Pods race for one budget")
 
-var _ = It("200 Pods that race in five namespaces never exceed the budget, and one namespace can then use all of it", func() {
-	const racers, budget = 200, 50
+const racers = 200
+
+// The tenant has five namespaces. The Pods go in turn to the first few.
+var _ = DescribeTable("200 Pods that race never exceed the budget, and 99 in 100 that fit are admitted", func(budget, namespaces int) {
 	refusals, fitted := map[string]int{}, 0
+	var t team
 	for round := range *rounds {
-		t := newTeam(5, "pods", fmt.Sprint(budget))
+		t = newTeam(5, "pods", fmt.Sprint(budget))
 		verdicts := make([]error, racers)
 		var racing sync.WaitGroup
 		for i := range racers {
-			racing.Go(func() { verdicts[i] = cluster.Create(ctx, pod(t.namespaces[i%5])) })
+			racing.Go(func() { verdicts[i] = book(pod(t.namespaces[i%namespaces])) })
 		}
 		racing.Wait()
 		stored := len(pods(t.namespaces...))
-		Expect(stored).To(And(BeNumerically(">", 0), BeNumerically("<=", budget)), "round %d", round)
+		Expect(stored).To(BeNumerically("<=", budget), "round %d", round)
 		fitted += budget - stored
 		admitted := 0
 		for _, err := range verdicts {
@@ -39,29 +42,35 @@ var _ = It("200 Pods that race in five namespaces never exceed the budget, and o
 			}
 		}
 		Expect(admitted).To(Equal(stored), "round %d", round)
+	}
+	AddReportEntry("Refusals", fmt.Sprintf("%v. In %d rounds, %d of the %d Pods that would have fitted were refused.", refusals, *rounds, fitted, *rounds*budget))
+	Expect(fitted).To(BeNumerically("<=", *rounds*budget/100))
 
-		for _, namespace := range t.namespaces {
-			Expect(cluster.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace(namespace))).To(Succeed())
-		}
-		for _, namespace := range t.namespaces {
-			shrink(namespace, 0)
-		}
-		start(t.namespaces[round%5], budget)
-		// The replicas take turns.
-		for range 4 {
-			Expect(book(pod(t.namespaces[(round+1)%5]))).To(beOverBudget(), "round %d", round)
-		}
+	By("leaving the whole budget to any one namespace afterwards")
+	for _, namespace := range t.namespaces {
+		Expect(cluster.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace(namespace))).To(Succeed())
+	}
+	for _, namespace := range t.namespaces {
+		shrink(namespace, 0)
+	}
+	start(t.namespaces[4], budget)
+	// The replicas take turns.
+	for range 4 {
+		Expect(book(pod(t.namespaces[0]))).To(beOverBudget())
 	}
 	for _, manager := range cluster.Managers {
 		metrics, err := manager.Metrics(ctx)
 		Expect(err).NotTo(HaveOccurred())
-		Expect(metrics.Sum("hostfence_admission_verdicts_total", controlplane.Labels{"reason": "QuotaExceeded"})).NotTo(BeZero(), "both replicas took part")
+		Expect(metrics.Sum("hostfence_admission_verdicts_total", controlplane.Labels{"kind": "Pod"})).NotTo(BeZero(), "both replicas took part")
 	}
-	AddReportEntry("Refusals", fmt.Sprintf("%v. In %d rounds, %d of the %d Pods that would have fitted were refused.", refusals, *rounds, fitted, *rounds*budget))
-})
+},
+	Entry("in five namespaces, for 50 places", 50, 5),
+	Entry("in one namespace, for 50 places", 50, 1),
+	Entry("in two namespaces, with a place for each", racers, 2),
+)
 
 func kindOf(refusal error) string {
-	for _, known := range []string{"QuotaExceeded", "exceeded quota", "has been modified", "could not decide", "failed calling webhook", "quota evaluation timed out"} {
+	for _, known := range []string{"QuotaExceeded", "ShareExceeded", "exceeded quota", "has been modified", "quota evaluation timed out"} {
 		if strings.Contains(refusal.Error(), known) {
 			return known
 		}

@@ -6,6 +6,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -22,16 +23,28 @@ var _ = Describe("The sum", func() {
 			q.Status.Used = amounts(routes, count)
 			return server.Status().Update(ctx, q)
 		}
-		Eventually(bookRoutes).WithArguments(t.namespaces[0], "3").Should(Succeed())
+		Eventually(bookRoutes).WithArguments(t.namespaces[0], "2").Should(Succeed())
 		Eventually(func() error {
-			err := bookRoutes(t.namespaces[1], "2")
+			err := bookRoutes(t.namespaces[1], "3")
 			Expect(err).To(HaveOccurred())
 			return err
-		}).Should(beOverBudget(routes, "requested 2, uses 3"))
+		}).Should(beOverShare())
 	},
 		Entry("in a cluster of its own", "system:serviceaccount:openshift-apiserver:openshift-apiserver-sa"),
 		Entry("on a hosted control plane", "system:admin"),
 	)
+
+	It("covers a count in any API group", func() {
+		const leases = "count/leases.coordination.k8s.io"
+		t := newTeam(2, leases, "3")
+		store := func(namespace string) error {
+			return book(&coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, GenerateName: "lease-"}})
+		}
+		for range 3 {
+			Expect(store(t.namespaces[0])).To(Succeed())
+		}
+		Expect(store(t.namespaces[1])).To(beOverBudget(leases, "uses 3"))
+	})
 
 	It("reports the resources that it cannot cover, and holds the others", func() {
 		t := plan(2)

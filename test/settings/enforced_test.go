@@ -104,8 +104,8 @@ var _ = Describe("The self-check", func() {
 		kubectl("delete", "validatingadmissionpolicybinding", "hostfence-quota")
 		Expect(check(team.Namespace)).To(is(metav1.ConditionFalse, "AdmissionPolicyMissing", "ValidatingAdmissionPolicyBinding hostfence-quota is missing"))
 		kubectl("apply", "--server-side", "--force-conflicts", "-k", "config/policy")
-		editWebhook("quota-usage.hostfence.dev", func(w *admissionv1.ValidatingWebhook) { w.FailurePolicy = new(admissionv1.Ignore) })
-		Expect(check(team.Namespace)).To(is(metav1.ConditionFalse, "WebhookChanged", "quota-usage.hostfence.dev in hostfence has failurePolicy Ignore"))
+		editWebhook("quota-bookings.hostfence.dev", func(w *admissionv1.ValidatingWebhook) { w.FailurePolicy = new(admissionv1.Ignore) })
+		Expect(check(team.Namespace)).To(is(metav1.ConditionFalse, "WebhookChanged", "quota-bookings.hostfence.dev in hostfence has failurePolicy Ignore"))
 	})
 
 	It("notices that the host webhook alone cannot be called", func() {

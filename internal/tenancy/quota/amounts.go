@@ -51,9 +51,29 @@ func part(name corev1.ResourceName, amount resource.Quantity, n int) resource.Qu
 	return smaller(*nth, amount)
 }
 
+// sum returns a new list.
+func sum(a, b corev1.ResourceList) corev1.ResourceList {
+	total := overlay(a)
+	for name, amount := range b {
+		total[name] = plus(total[name], amount)
+	}
+	return total
+}
+
+// Above returns by how much a exceeds b, for the resources in which it does.
+func Above(a, b corev1.ResourceList) corev1.ResourceList {
+	more := corev1.ResourceList{}
+	for name, amount := range a {
+		if exceeds(amount, b[name]) {
+			more[name] = minus(amount, b[name])
+		}
+	}
+	return more
+}
+
 func names(list corev1.ResourceList) []corev1.ResourceName { return slices.Sorted(maps.Keys(list)) }
 
-// format writes "pods=5,requests.cpu=500m". internal/enforcement/past-share.cel reads that too.
+// format writes "pods=5,requests.cpu=500m". config/policy/quota-share.yaml reads that too.
 func format(list corev1.ResourceList) string {
 	var entries []string
 	for _, name := range names(list) {

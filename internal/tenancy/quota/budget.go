@@ -3,22 +3,16 @@ package quota
 import (
 	"cmp"
 	"slices"
-	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-const (
-	// ShareAnnotation on a ResourceQuota holds its namespace's share of the budget: what it may use without asking.
-	ShareAnnotation = "hostfence.dev/lease"
-	// askedAnnotation holds when the namespace last asked for more, and for how much.
-	askedAnnotation = "hostfence.dev/lease-asked"
-	// askedFor is how long that much is kept for the namespace. The API server needs a moment to use a
-	// new share, and two namespaces would otherwise take the last Pod from each other until both gave up.
-	askedFor = 400 * time.Millisecond
-)
+// ShareAnnotation on a ResourceQuota holds its namespace's share of the budget. config/policy/quota-share.yaml holds it to that.
+//
+// The share is not the ResourceQuota's hard. After each change of that, Kubernetes counts the use again,
+// forgets the objects that are booked and not yet stored, and so admits as many more.
+const ShareAnnotation = "hostfence.dev/lease"
 
 // Budget is a tenant's ResourceQuotas at one moment.
 type Budget struct {
@@ -31,8 +25,8 @@ type Budget struct {
 
 // namespace has the figures of one ResourceQuota.
 type namespace struct {
-	name               string
-	used, share, asked corev1.ResourceList
+	name        string
+	used, share corev1.ResourceList
 }
 
 // held is what no other namespace can count on: use can be above the share, as in a namespace that was just adopted.
@@ -41,7 +35,7 @@ func (ns namespace) held(name corev1.ResourceName) resource.Quantity {
 }
 
 // Read makes a Budget of one tenant's ResourceQuotas.
-func Read(quotas []corev1.ResourceQuota, now time.Time) Budget {
+func Read(quotas []corev1.ResourceQuota) Budget {
 	b := Budget{hard: corev1.ResourceList{}, interim: interimUse(quotas)}
 	for i := range quotas {
 		q := &quotas[i]
@@ -53,12 +47,7 @@ func Read(quotas []corev1.ResourceQuota, now time.Time) Budget {
 				b.hard[name] = limit
 			}
 		}
-		ns := namespace{name: q.Namespace, used: q.Status.Used, share: parse(q.Annotations[ShareAnnotation])}
-		when, amounts, _ := strings.Cut(q.Annotations[askedAnnotation], " ")
-		if at, err := time.Parse(time.RFC3339Nano, when); err == nil && now.Sub(at).Abs() < askedFor {
-			ns.asked = parse(amounts)
-		}
-		b.namespaces = append(b.namespaces, ns)
+		b.namespaces = append(b.namespaces, namespace{name: q.Namespace, used: q.Status.Used, share: parse(q.Annotations[ShareAnnotation])})
 	}
 	slices.SortFunc(b.namespaces, func(x, y namespace) int { return cmp.Compare(x.name, y.name) })
 	return b
@@ -83,11 +72,11 @@ func Left(figures *corev1.ResourceQuotaStatus) corev1.ResourceList {
 }
 
 func (b Budget) used(name corev1.ResourceName) resource.Quantity {
-	sum := b.interim[name]
+	total := b.interim[name]
 	for _, ns := range b.namespaces {
-		sum = plus(sum, ns.used[name])
+		total = plus(total, ns.used[name])
 	}
-	return sum
+	return total
 }
 
 // free is what no namespace holds. It is negative if they hold too much.

@@ -1,9 +1,9 @@
 // Package quota divides one budget among a tenant's namespaces.
 //
 // Kubernetes does the counting. Each namespace has a ResourceQuota with the tenant's full limits, and on it
-// a share: what the namespace may use without asking. The shares add up to at most the budget, so growth
-// within them cannot overshoot. Take moves budget to a namespace that needs more, and Balance follows a
-// change of the budget or of the namespaces. Package ledger stores what they decide.
+// a share: what the namespace may use. The shares add up to at most the budget, so growth
+// within them cannot overshoot. Take moves budget to a namespace that is about to need more, and
+// Balance follows a change of the budget or of the namespaces. Package ledger stores what they decide.
 package quota
 
 import (

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"testing"
-	"time"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -55,26 +54,63 @@ func TestBalance(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
-			g.Expect(store(c.quotas, Read(c.quotas, time.Time{}).Balance(), func() {})).To(Equal(c.want))
-			g.Expect(Read(c.quotas, time.Time{}).Balance().Empty()).To(BeTrue())
+			g.Expect(store(c.quotas, Read(c.quotas).Balance(), func() {})).To(Equal(c.want))
+			g.Expect(Read(c.quotas).Balance().Empty()).To(BeTrue())
 		})
 	}
 }
 
-func TestWhatWasJustAskedForIsKeptForAMoment(t *testing.T) {
-	g, now := NewWithT(t), time.Unix(1e9, 0)
-	quotas := tenant("pods=1", [2]string{}, [2]string{"", "pods=1"})
-	g.Expect(store(quotas, Read(quotas, now).Take("0", parse("pods=1"), now).Plan, func() {})).To(Equal([]string{"pods=1", "pods=0"}))
-	g.Expect(Read(quotas, now).Take("1", parse("pods=1"), now)).To(Equal(Decision{Wait: true}))
-	now = now.Add(askedFor)
-	g.Expect(store(quotas, Read(quotas, now).Take("1", parse("pods=1"), now).Plan, func() {})).To(Equal([]string{"pods=0", "pods=1"}))
+func TestTake(t *testing.T) {
+	type n = [2]string
+	ask := func(namespace, growth string) Request { return Request{namespace, parse(growth)} }
+	for sentence, c := range map[string]struct {
+		quotas           []corev1.ResourceQuota
+		unbookedIn1      string
+		requests         []Request
+		verdicts, shares []string
+	}{
+		"what fits the share moves nothing": {tenant("pods=10", n{"", "pods=5"}, n{"", "pods=5"}), "",
+			[]Request{ask("0", "pods=5")}, []string{"fits"}, []string{"pods=5", "pods=5"}},
+		"a move takes half of what another can spare": {tenant("pods=10", n{"pods=2", "pods=2"}, n{"", "pods=8"}), "",
+			[]Request{ask("0", "pods=1")}, []string{"fits"}, []string{"pods=6", "pods=4"}},
+		"and half of what is free": {tenant("pods=10", n{}, n{}), "",
+			[]Request{ask("0", "pods=1")}, []string{"fits"}, []string{"pods=5", ""}},
+		"one move serves the whole batch": {tenant("pods=4", n{}, n{"", "pods=4"}, n{}), "",
+			[]Request{ask("0", "pods=2"), ask("2", "pods=1"), ask("0", "pods=1"), ask("2", "pods=1")},
+			[]string{"fits", "fits", "fits", "waits"}, []string{"pods=3", "pods=0", "pods=1"}},
+		"a namespace's own share serves it first": {tenant("pods=1", n{}, n{"", "pods=1"}), "",
+			[]Request{ask("0", "pods=1"), ask("1", "pods=1")}, []string{"waits", "fits"}, []string{"", "pods=1"}},
+		"what is not booked yet is not taken": {tenant("pods=4", n{}, n{"pods=1", "pods=4"}), "pods=2",
+			[]Request{ask("0", "pods=4"), ask("0", "pods=2"), ask("0", "pods=1")}, []string{"refused", "waits", "fits"}, []string{"pods=1", "pods=3"}},
+		"shares above a lowered budget shrink with the move": {tenant("pods=4", n{}, n{"pods=1", "pods=10"}), "",
+			[]Request{ask("0", "pods=3")}, []string{"fits"}, []string{"pods=3", "pods=1"}},
+		"a resource that does not grow is not judged": {tenant("cpu=1,pods=4", n{"cpu=2", "pods=4"}), "",
+			[]Request{ask("0", "pods=1")}, []string{"fits"}, []string{"pods=4"}},
+	} {
+		t.Run(sentence, func(t *testing.T) {
+			g, d := NewWithT(t), Read(c.quotas).Take(c.requests, map[string]corev1.ResourceList{"1": parse(c.unbookedIn1)})
+			var verdicts []string
+			for _, v := range d.Verdicts {
+				switch {
+				case v.Wait:
+					verdicts = append(verdicts, "waits")
+				case len(v.Excesses) > 0:
+					verdicts = append(verdicts, "refused")
+				default:
+					verdicts = append(verdicts, "fits")
+				}
+			}
+			g.Expect(verdicts).To(Equal(c.verdicts))
+			g.Expect(store(c.quotas, d.Plan, func() {})).To(Equal(c.shares))
+		})
+	}
 }
 
 // The model keeps plain integers: growth is admitted exactly if the sum fits, and no write lets the namespaces hold more than the budget.
 func TestGrowthIsAdmittedExactlyIfTheSumFits(t *testing.T) {
 	seeded.Check(t, 300, func(t *rapid.T) {
 		name := rapid.SampledFrom([]corev1.ResourceName{"pods", "requests.cpu"}).Draw(t, "resource")
-		hard, used, now := rapid.Int64Range(0, 30).Draw(t, "hard"), make([]int64, rapid.IntRange(1, 5).Draw(t, "namespaces")), time.Unix(1e9, 0)
+		hard, used := rapid.Int64Range(0, 30).Draw(t, "hard"), make([]int64, rapid.IntRange(1, 5).Draw(t, "namespaces"))
 		quotas := tenant(fmt.Sprint(name, "=", hard), make([][2]string, len(used))...)
 		share := func(i int) int64 { return new(parse(quotas[i].Annotations[ShareAnnotation])[name]).MilliValue() }
 		check := func() {
@@ -89,9 +125,8 @@ func TestGrowthIsAdmittedExactlyIfTheSumFits(t *testing.T) {
 			}
 		}
 		for range 40 {
-			now = now.Add(time.Second)
 			if rapid.IntRange(0, 5).Draw(t, "balance") == 0 {
-				store(quotas, Read(quotas, now).Balance(), check)
+				store(quotas, Read(quotas).Balance(), check)
 			}
 			i, next := rapid.IntRange(0, len(used)-1).Draw(t, "namespace"), rapid.Int64Range(0, hard+1).Draw(t, "use")
 			sum := next - used[i]
@@ -99,8 +134,8 @@ func TestGrowthIsAdmittedExactlyIfTheSumFits(t *testing.T) {
 				sum += each
 			}
 			wanted := corev1.ResourceList{name: *resource.NewQuantity(next, resource.DecimalSI)}
-			d := Read(quotas, now).Take(fmt.Sprint(i), wanted, now)
-			if d.Wait || (len(d.Excesses) == 0) != (sum <= hard) {
+			d := Read(quotas).Take([]Request{{fmt.Sprint(i), Above(wanted, quotas[i].Status.Used)}}, nil)
+			if v := d.Verdicts[0]; v.Wait || (len(v.Excesses) == 0) != (sum <= hard) {
 				t.Fatalf("a sum of %d got %+v", sum, d)
 			}
 			if store(quotas, d.Plan, check); sum <= hard {

@@ -13,7 +13,7 @@ import (
 const (
 	// InForceAnnotation on an interim ResourceQuota holds when a manager first saw that it was counted.
 	InForceAnnotation = "hostfence.dev/in-force-since"
-	// drainTime outlasts a booking's four tries of a second each. The API server repeats a booking only
+	// drainTime outlasts a booking's four tries of at most a second each. The API server repeats a booking only
 	// against the ResourceQuota that refused it, and admits the object if that one has gone meanwhile.
 	drainTime = 5 * time.Second
 )
@@ -64,7 +64,7 @@ func NextStep(want, stored, interim *corev1.ResourceQuota, now time.Time) Step {
 
 // interimUse sums what the interim ResourceQuotas count beyond their namespaces' own, which may be missing or not yet counted.
 func interimUse(quotas []corev1.ResourceQuota) corev1.ResourceList {
-	sum := corev1.ResourceList{}
+	total := corev1.ResourceList{}
 	for i := range quotas {
 		interim := &quotas[i]
 		if interim.Name != InterimName {
@@ -76,9 +76,9 @@ func interimUse(quotas []corev1.ResourceQuota) corev1.ResourceList {
 		}
 		for name, used := range interim.Status.Used {
 			if exceeds(used, known[name]) {
-				sum[name] = plus(sum[name], minus(used, known[name]))
+				total[name] = plus(total[name], minus(used, known[name]))
 			}
 		}
 	}
-	return sum
+	return total
 }

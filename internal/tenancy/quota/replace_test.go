@@ -53,9 +53,9 @@ func TestUseThatOnlyAnInterimResourceQuotaShowsIsNotFree(t *testing.T) {
 			interim := tenant("pods=0", [2]string{}, [2]string{"pods=4"})[1]
 			interim.Name = InterimName
 			quotas := append(tenant("pods=6", append([][2]string{{}}, own...)...), interim)
-			budget := Read(quotas, time.Time{})
-			g.Expect(budget.Take("0", parse("pods=3"), time.Time{}).Excesses).To(HaveLen(1))
-			g.Expect(budget.Take("0", parse("pods=2"), time.Time{}).Excesses).To(BeEmpty())
+			budget := Read(quotas)
+			g.Expect(budget.Take([]Request{{"0", parse("pods=3")}}, nil).Verdicts[0].Excesses).To(HaveLen(1))
+			g.Expect(budget.Take([]Request{{"0", parse("pods=2")}}, nil).Verdicts[0].Excesses).To(BeEmpty())
 			share := parse(store(quotas, budget.Balance(), func() {})[0])
 			g.Expect(share.Pods().Value()).To(BeNumerically("<=", 2))
 		})

@@ -3,18 +3,31 @@ package quota
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-// A Decision on a namespace's growth. If it has neither an excess nor Wait, the growth fits once the Plan is stored.
+// A Request asks for room for one object.
+type Request struct {
+	Namespace string
+	Growth    corev1.ResourceList
+}
+
+// A Verdict on a Request. If it has no excess, the object fits once the Plan is stored.
+type Verdict struct {
+	Excesses []Excess
+	// Wait means that it is in excess only with objects that are not booked yet, and may never be. Decide again in a moment.
+	Wait bool
+}
+
+// A Decision on a batch of requests.
 type Decision struct {
 	Plan
-	Excesses []Excess
-	// Wait means that the growth fits only in what another namespace has just asked for. Decide again in a moment.
-	Wait bool
+	// Verdicts are in the order of the requests.
+	Verdicts []Verdict
+	// Admitted is the growth of those that fit, by namespace.
+	Admitted map[string]corev1.ResourceList
 }
 
 // An Excess is one resource of which a tenant would use more than its budget.
@@ -33,75 +46,101 @@ func (e Excess) Detail(tenant string) string {
 	return fmt.Sprintf("tenant %q requested %s, uses %s in all its namespaces, and is allowed %s.", tenant, &e.Requested, &e.Used, &e.Allowed)
 }
 
-// Take decides whether the use of the growing namespace may become wanted. Only the resources that grow are judged.
-func (b Budget) Take(growing string, wanted corev1.ResourceList, now time.Time) (d Decision) {
-	own := slices.IndexFunc(b.namespaces, func(ns namespace) bool { return ns.name == growing })
-	if own < 0 {
-		return d
-	}
-	shares := make([]corev1.ResourceList, len(b.namespaces))
+// Take admits the requests that fit in the budget, beside what each namespace has unbooked, and makes the shares cover them.
+// Those that fit in their own share go first, since they need no write.
+func (b Budget) Take(requests []Request, unbooked map[string]corev1.ResourceList) Decision {
+	d := Decision{Verdicts: make([]Verdict, len(requests)), Admitted: map[string]corev1.ResourceList{}}
+	m := move{Budget: b}
+	m.namespaces = slices.Clone(b.namespaces)
+	index, used, promised := map[string]int{}, b.Status(b.hard).Used, b.interim
 	for i, ns := range b.namespaces {
-		shares[i] = overlay(ns.share)
+		index[ns.name], m.namespaces[i].share = i, overlay(ns.share)
+		m.needs = append(m.needs, sum(ns.used, unbooked[ns.name]))
+		promised = sum(promised, m.needs[i])
 	}
-	asked := corev1.ResourceList{}
-	for _, name := range names(b.hard) {
-		growth := minus(wanted[name], b.namespaces[own].used[name])
-		if growth.Sign() <= 0 {
-			continue
-		}
-		asked[name] = wanted[name]
-		switch used := b.used(name); {
-		case !exceeds(wanted[name], b.namespaces[own].share[name]):
-		case exceeds(plus(used, growth), b.hard[name]):
-			d.Excesses = append(d.Excesses, Excess{Resource: name, Requested: growth, Used: used, Allowed: b.hard[name]})
-		case !b.gather(name, own, wanted[name], shares):
-			d.Wait = true
+
+	decided := make([]bool, len(requests))
+	for _, mayMove := range []bool{false, true} {
+		for r, request := range requests {
+			own, known := index[request.Namespace]
+			if !known || decided[r] || !mayMove && len(Above(sum(m.needs[own], request.Growth), b.namespaces[own].share)) > 0 {
+				continue
+			}
+			decided[r] = true
+			if over := b.excesses(used, request.Growth); len(over) > 0 {
+				d.Verdicts[r] = Verdict{Excesses: over}
+			} else if over := b.excesses(promised, request.Growth); len(over) > 0 {
+				d.Verdicts[r] = Verdict{Excesses: over, Wait: true}
+			} else {
+				m.needs[own], promised = sum(m.needs[own], request.Growth), sum(promised, request.Growth)
+				d.Admitted[request.Namespace] = sum(d.Admitted[request.Namespace], request.Growth)
+			}
 		}
 	}
-	if len(d.Excesses) > 0 || d.Wait {
-		return d
+
+	shares := make([]corev1.ResourceList, len(m.namespaces))
+	for i, ns := range m.namespaces {
+		for name := range d.Admitted[ns.name] {
+			if _, limited := b.hard[name]; limited && exceeds(m.needs[i][name], ns.share[name]) {
+				m.gather(name, i)
+			}
+		}
+		shares[i] = ns.share
 	}
 	d.Plan = b.planFor(shares)
-	for _, raise := range d.Raise {
-		raise.Annotations[askedAnnotation] = now.UTC().Format(time.RFC3339Nano) + " " + format(asked)
-	}
 	return d
 }
 
-// PastShare judges the growth of a namespace whose Tenant is deleted. No share moves any more.
-func PastShare(stored *corev1.ResourceQuota, wanted corev1.ResourceList) (excesses []Excess) {
+func (b Budget) excesses(used, growth corev1.ResourceList) (all []Excess) {
+	for _, name := range names(growth) {
+		if hard, limited := b.hard[name]; limited && exceeds(plus(used[name], growth[name]), hard) {
+			all = append(all, Excess{Resource: name, Requested: growth[name], Used: used[name], Allowed: hard})
+		}
+	}
+	return all
+}
+
+// PastShare judges growth where no share can move, as in a namespace whose Tenant is deleted.
+func PastShare(stored *corev1.ResourceQuota, growth corev1.ResourceList) (excesses []Excess) {
 	share := parse(stored.Annotations[ShareAnnotation])
-	for _, name := range names(wanted) {
-		if used := stored.Status.Used[name]; exceeds(wanted[name], larger(used, share[name])) {
-			excesses = append(excesses, Excess{Resource: name, Requested: minus(wanted[name], used), Used: used, Allowed: share[name], OfShare: true})
+	for _, name := range names(growth) {
+		if used := stored.Status.Used[name]; exceeds(plus(used, growth[name]), share[name]) {
+			excesses = append(excesses, Excess{Resource: name, Requested: growth[name], Used: used, Allowed: share[name], OfShare: true})
 		}
 	}
 	return excesses
 }
 
-// gather gives the namespace at index own all that is free, and then the unused parts of the others' shares until it has what it needs.
-// From each it takes at least half, so that a namespace which keeps growing seldom has to ask.
-func (b Budget) gather(name corev1.ResourceName, own int, need resource.Quantity, shares []corev1.ResourceList) (enough bool) {
-	spare := func(i int) resource.Quantity {
-		ns := b.namespaces[i]
-		return minus(ns.held(name), larger(ns.used[name], ns.asked[name]))
+// move is a Budget whose shares are being changed.
+type move struct {
+	Budget
+	// needs has what the namespace at each index uses, or is about to.
+	needs []corev1.ResourceList
+}
+
+// gather makes the share at index own cover its need: from what is free, and then from what the others do not need.
+// From each source it takes at least half, so that a namespace which keeps growing seldom has to ask.
+func (m move) gather(name corev1.ResourceName, own int) {
+	need, have := m.needs[own][name], m.namespaces[own].held(name)
+	take := func(available resource.Quantity) resource.Quantity {
+		taken := smaller(available, larger(minus(need, have), part(name, available, 2)))
+		have = plus(have, taken)
+		return taken
 	}
+	take(m.free(name)) // If the namespaces hold too much, this adds the difference to what the others must give up.
+
+	spare := func(i int) resource.Quantity { return minus(m.namespaces[i].held(name), m.needs[i][name]) }
 	var lenders []int
-	for i := range b.namespaces {
+	for i := range m.namespaces {
 		if i != own && new(spare(i)).Sign() > 0 {
 			lenders = append(lenders, i)
 		}
 	}
 	slices.SortStableFunc(lenders, func(i, j int) int { return new(spare(j)).Cmp(spare(i)) })
-
-	have := plus(b.namespaces[own].held(name), b.free(name))
 	for _, i := range lenders {
-		if !exceeds(need, have) {
-			break
+		if exceeds(need, have) {
+			m.namespaces[i].share[name] = minus(m.namespaces[i].held(name), take(spare(i)))
 		}
-		taken := smaller(spare(i), larger(minus(need, have), part(name, spare(i), 2)))
-		shares[i][name], have = minus(b.namespaces[i].held(name), taken), plus(have, taken)
 	}
-	shares[own][name] = have
-	return !exceeds(need, have)
+	m.namespaces[own].share[name] = have
 }

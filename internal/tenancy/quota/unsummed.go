@@ -32,7 +32,7 @@ func Unsummed(quotas []corev1.ResourceQuota, hasCRD func(name string) (bool, err
 	return sentences, nil
 }
 
-// builtIn reports whether the API group is served by Kubernetes's or OpenShift's API server, whose bookings the webhook sees.
+// builtIn reports whether the API group is served by Kubernetes's or OpenShift's API server, whose bookings are held to the share.
 func builtIn(group string) bool {
 	return !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io") || strings.HasSuffix(group, ".openshift.io")
 }

@@ -986,6 +986,87 @@ webhooks:
     service:
       name: hostfence-webhook
       namespace: {{ quote .Release.Namespace }}
+      path: /validate-growth
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: '!request.?dryRun.orValue(false)'
+    name: not-a-dry-run
+  - expression: oldObject == null || request.?subResource.orValue('') == 'resize'
+      || ['activeDeadlineSeconds', 'resources', 'volumeAttributesClassName', 'type',
+      'ports', 'allocateLoadBalancerNodePorts'].exists(field, object.spec[?field]
+      != oldObject.spec[?field])
+    name: usage-may-grow
+  name: quota-usage.hostfence.dev
+  namespaceSelector:
+    matchExpressions:
+    - key: stakater.com/tenant
+      operator: Exists
+    - key: rules.hostfence.dev/budget-usage
+      operator: Exists
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - pods
+    - persistentvolumeclaims
+    - services
+    scope: Namespaced
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - UPDATE
+    resources:
+    - pods/resize
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: hostfence-webhook
+      namespace: {{ quote .Release.Namespace }}
+      path: /validate-growth
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: '!request.?dryRun.orValue(false)'
+    name: not-a-dry-run
+  - expression: '!(request.resource.group in [''events.k8s.io'', ''authorization.k8s.io''])
+      && !(request.resource.group == '''' && request.resource.resource in [''pods'',
+      ''persistentvolumeclaims'', ''services'', ''events'', ''bindings''])'
+    name: only-counted
+  name: quota-counts.hostfence.dev
+  namespaceSelector:
+    matchExpressions:
+    - key: stakater.com/tenant
+      operator: Exists
+    - key: rules.hostfence.dev/budget-counts
+      operator: Exists
+  rules:
+  - apiGroups:
+    - '*'
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    resources:
+    - '*'
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: hostfence-webhook
+      namespace: {{ quote .Release.Namespace }}
       path: /validate-quota-usage
   failurePolicy: Fail
   matchConditions:
@@ -999,8 +1080,8 @@ webhooks:
         ![(',' + oldObject.metadata.?annotations[?'hostfence.dev/lease'].orValue('')).split(',' + name + '=')].exists(parts,
           parts.size() == 2 && [parts[1].split(',')[0]].exists(lease,
             isQuantity(lease) && !quantity(object.status.used[name]).isGreaterThan(quantity(lease)))))
-    name: past-lease
-  name: quota-usage.hostfence.dev
+    name: past-share
+  name: quota-bookings.hostfence.dev
   namespaceSelector:
     matchExpressions:
     - key: stakater.com/tenant

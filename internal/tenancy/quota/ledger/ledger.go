@@ -53,44 +53,21 @@ type entry struct {
 	Version string `json:"resourceVersion"`
 }
 
-// Take makes room for a write that turns the status.used of stored into wanted, or returns why there is none.
-// Making room changes the ResourceQuota, so that write then fails with a conflict, and fits when the API server repeats it.
-func (l Ledger) Take(ctx context.Context, stored *corev1.ResourceQuota, wanted corev1.ResourceList) (excesses []quota.Excess, err error) {
-	err = l.update(ctx, stored.Labels[tenancy.OwnerLabel], func(s *snapshot) error {
-		if own := s.in(stored.Namespace); own == nil || own.ResourceVersion != stored.ResourceVersion {
-			return nil // The write will fail with a conflict as it is.
-		}
-		if s.tenantDeleted() {
-			excesses = quota.PastShare(stored, wanted)
-			return nil
-		}
-		now := time.Now()
-		decision := quota.Read(s.quotas, now).Take(stored.Namespace, wanted, now)
-		if excesses = decision.Excesses; len(excesses) == 0 && decision.Wait {
-			return errAgain
-		}
-		return l.store(ctx, s, decision.Plan)
-	})
-	return excesses, err
-}
-
 // Balance makes the tenant's shares add up to its budget.
 func (l Ledger) Balance(ctx context.Context, tenant string) error {
-	return l.update(ctx, tenant, func(s *snapshot) error {
-		if s.tenantDeleted() {
-			return nil
+	return retry(ctx, tenant, func() error {
+		s, err := l.read(ctx, tenant)
+		if err != nil || s.tenantDeleted() {
+			return err
 		}
-		return l.store(ctx, s, quota.Read(s.quotas, time.Now()).Balance())
+		return l.store(ctx, s, quota.Read(s.quotas).Balance())
 	})
 }
 
-// update runs change on a new snapshot until it wins its races, or ctx ends.
-func (l Ledger) update(ctx context.Context, tenant string, change func(*snapshot) error) error {
-	err := wait.PollUntilContextCancel(ctx, retryPause, true, func(ctx context.Context) (bool, error) {
-		s, err := l.read(ctx, tenant)
-		if err == nil {
-			err = change(s)
-		}
+// retry repeats attempt until it wins its races, or ctx ends.
+func retry(ctx context.Context, tenant string, attempt func() error) error {
+	err := wait.PollUntilContextCancel(ctx, retryPause, true, func(context.Context) (bool, error) {
+		err := attempt()
 		if errors.Is(err, errAgain) || apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
 			return false, nil
 		}
@@ -127,8 +104,7 @@ func (l Ledger) read(ctx context.Context, tenant string) (*snapshot, error) {
 	if err := l.Live.Get(ctx, client.ObjectKey{Name: tenant}, &s.tenant); client.IgnoreNotFound(err) != nil {
 		return nil, err
 	}
-	s.ledger.Namespace, s.ledger.Name = l.Namespace, quota.ObjectName+"-"+tenant
-	if err := l.Live.Get(ctx, client.ObjectKeyFromObject(&s.ledger), &s.ledger); client.IgnoreNotFound(err) != nil {
+	if err := l.readLedger(ctx, tenant, s); err != nil {
 		return nil, err
 	}
 	// One list has the interim ones too. Between two lists, a namespace whose ResourceQuota is replaced could go unseen.
@@ -138,12 +114,21 @@ func (l Ledger) read(ctx context.Context, tenant string) (*snapshot, error) {
 	}
 	s.quotas = list.Items
 
-	var latest entry
-	_ = json.Unmarshal([]byte(s.ledger.Annotations[entryAnnotation]), &latest) // A new ledger has no entry.
+	latest := s.latestRaise()
 	if q := s.in(latest.Namespace); q != nil && q.ResourceVersion == latest.Version {
 		return s, l.annotate(ctx, q, latest.Change)
 	}
 	return s, nil
+}
+
+func (l Ledger) readLedger(ctx context.Context, tenant string, into *snapshot) error {
+	into.ledger.Namespace, into.ledger.Name = l.Namespace, quota.ObjectName+"-"+tenant
+	return client.IgnoreNotFound(l.Live.Get(ctx, client.ObjectKeyFromObject(&into.ledger), &into.ledger))
+}
+
+func (s *snapshot) latestRaise() (latest entry) {
+	_ = json.Unmarshal([]byte(s.ledger.Annotations[entryAnnotation]), &latest) // A new ledger has no entry.
+	return latest
 }
 
 func (l Ledger) store(ctx context.Context, s *snapshot, plan quota.Plan) error {
@@ -165,9 +150,13 @@ func (l Ledger) store(ctx context.Context, s *snapshot, plan quota.Plan) error {
 }
 
 func (l Ledger) enter(ctx context.Context, s *snapshot, q *corev1.ResourceQuota, raise quota.Change) error {
-	ledger := &s.ledger
 	encoded, _ := json.Marshal(entry{raise, q.ResourceVersion}) // Strings always encode.
-	metav1.SetMetaDataAnnotation(&ledger.ObjectMeta, entryAnnotation, string(encoded))
+	metav1.SetMetaDataAnnotation(&s.ledger.ObjectMeta, entryAnnotation, string(encoded))
+	return l.writeLedger(ctx, s)
+}
+
+func (l Ledger) writeLedger(ctx context.Context, s *snapshot) error {
+	ledger := &s.ledger
 	if ledger.ResourceVersion != "" {
 		return l.Writer.Update(ctx, ledger)
 	}

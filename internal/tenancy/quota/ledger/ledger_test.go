@@ -37,7 +37,8 @@ func red() *v1beta3.Tenant {
 }
 
 func newScene(t *testing.T, shareOfA, shareOfB string) scene {
-	b := fake.NewClientBuilder().WithScheme(scheme.New()).WithObjects(red())
+	b := fake.NewClientBuilder().WithScheme(scheme.New()).WithObjects(red()).
+		WithIndex(&corev1.ResourceQuota{}, tenancy.ByTenant, func(o client.Object) []string { return []string{o.GetLabels()[tenancy.OwnerLabel]} })
 	for _, each := range [][3]string{{"a", "red", shareOfA}, {"b", "red", shareOfB}, {"elsewhere", "blue", "pods=10"}} {
 		b.WithObjects(&corev1.ResourceQuota{
 			ObjectMeta: metav1.ObjectMeta{
@@ -90,6 +91,11 @@ func (s scene) book(namespace string, n int64) {
 	s.Expect(s.store.Update(s.t.Context(), q)).To(Succeed())
 }
 
+// take asks a new replica for room for that many more Pods.
+func (s scene) take(l Ledger, namespace string, n int64) ([]quota.Excess, error) {
+	return (&Admitter{Ledger: l, Cache: s.store}).Admit(s.t.Context(), s.stored(namespace), pods(n))
+}
+
 // once returns a hook that does something ahead of the first write only.
 func once(do func()) func(client.Object) error {
 	first := sync.OnceFunc(do)
@@ -106,47 +112,39 @@ func TestBalanceWritesOnlyWhatDiffers(t *testing.T) {
 func TestTakeMovesWhatIsSpareAndRefusesTheRest(t *testing.T) {
 	s := newScene(t, "pods=5", "pods=5")
 	s.book("b", 2)
-	excesses, err := s.ledger().Take(t.Context(), s.stored("a"), pods(9))
+	excesses, err := s.take(s.ledger(), "a", 9)
 	s.Expect(err).NotTo(HaveOccurred())
 	s.Expect(excesses).To(HaveLen(1))
 	s.Expect(excesses[0].Detail("red")).To(Equal(`tenant "red" requested 9, uses 2 in all its namespaces, and is allowed 10.`))
 	s.Expect(s.shares()).To(Equal([]string{"pods=5", "pods=5"}))
 
-	s.Expect(s.ledger().Take(t.Context(), s.stored("a"), pods(8))).To(BeEmpty())
+	s.Expect(s.take(s.ledger(), "a", 8)).To(BeEmpty())
 	s.Expect(s.shares()).To(Equal([]string{"pods=8", "pods=2"}))
 }
 
 func TestNoShareOfADeletedTenantMoves(t *testing.T) {
 	s := newScene(t, "pods=3", "pods=5")
 	s.Expect(s.store.Delete(t.Context(), red())).To(Succeed())
-	s.Expect(s.ledger().Take(t.Context(), s.stored("a"), pods(3))).To(BeEmpty())
-	s.Expect(s.ledger().Take(t.Context(), s.stored("a"), pods(4))).To(ConsistOf(HaveField("OfShare", true)))
+	s.Expect(s.take(s.ledger(), "a", 3)).To(BeEmpty())
+	s.Expect(s.take(s.ledger(), "a", 4)).To(ConsistOf(HaveField("OfShare", true)))
 	s.Expect(s.ledger().Balance(t.Context(), "red")).To(Succeed())
 	s.Expect(s.shares()).To(Equal([]string{"pods=3", "pods=5"}))
 }
 
-func TestABookingOnAnOldVersionMovesNothing(t *testing.T) {
-	s := newScene(t, "pods=5", "pods=5")
-	old := s.stored("a")
-	s.book("a", 1)
-	s.Expect(s.ledger().Take(t.Context(), old, pods(8))).To(BeEmpty())
-	s.Expect(s.shares()).To(Equal([]string{"pods=5", "pods=5"}))
-}
-
 func TestAShareIsNotLoweredBelowAUseThatWentUnseen(t *testing.T) {
 	s := newScene(t, "pods=5", "pods=5")
-	s.Expect(s.replica(once(func() { s.book("b", 5) })).Take(t.Context(), s.stored("a"), pods(8))).To(HaveLen(1))
+	s.Expect(s.take(s.replica(once(func() { s.book("b", 5) })), "a", 8)).To(HaveLen(1))
 	s.Expect(s.shares()).To(Equal([]string{"pods=5", "pods=5"}))
 }
 
 func TestTwoReplicasDoNotHandOutTheSameBudget(t *testing.T) {
 	s := newScene(t, "", "")
 	rival := func() {
-		s.Expect(s.ledger().Take(t.Context(), s.stored("b"), pods(6))).To(BeEmpty())
+		s.Expect(s.take(s.ledger(), "b", 6)).To(BeEmpty())
 		s.book("b", 6)
 	}
-	s.Expect(s.replica(once(rival)).Take(t.Context(), s.stored("a"), pods(6))).To(HaveLen(1))
-	s.Expect(s.shares()).To(Equal([]string{"", "pods=10"}))
+	s.Expect(s.take(s.replica(once(rival)), "a", 6)).To(HaveLen(1))
+	s.Expect(s.shares()).To(Equal([]string{"", "pods=6"}))
 }
 
 func TestTheNextReplicaWritesARaiseThatWasOnlyEntered(t *testing.T) {
@@ -157,8 +155,8 @@ func TestTheNextReplicaWritesARaiseThatWasOnlyEntered(t *testing.T) {
 		}
 		return nil
 	})
-	s.Expect(dying.Take(t.Context(), s.stored("a"), pods(6))).Error().To(MatchError(`dividing the quota of tenant "red": killed`))
+	s.Expect(s.take(dying, "a", 6)).Error().To(MatchError(`dividing the quota of tenant "red": killed`))
 	s.Expect(s.shares()).To(Equal([]string{"", ""}))
 	s.Expect(s.ledger().Balance(t.Context(), "red")).To(Succeed())
-	s.Expect(s.shares()).To(Equal([]string{"pods=10", ""}))
+	s.Expect(s.shares()).To(Equal([]string{"pods=8", "pods=2"}))
 }

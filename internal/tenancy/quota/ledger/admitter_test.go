@@ -1,0 +1,69 @@
+package ledger
+
+import (
+	"context"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/hostfence/hostfence/internal/tenancy/quota"
+)
+
+func TestWhatFitsEasilyNeedsNoClient(t *testing.T) {
+	s := newScene(t, "pods=8", "pods=2")
+	a := &Admitter{}
+	for range 2 {
+		s.Expect(a.Admit(t.Context(), s.stored("a"), pods(1))).To(BeEmpty())
+	}
+}
+
+func TestAReplicaKeepsRoomForWhatAnotherHasAdmitted(t *testing.T) {
+	s := newScene(t, "pods=8", "pods=2")
+	first, second := &Admitter{Ledger: s.ledger(), Cache: s.store}, &Admitter{Ledger: s.ledger(), Cache: s.store}
+	for _, n := range []int64{2, 5} { // The first is from memory, and is entered with the second.
+		s.Expect(first.Admit(t.Context(), s.stored("a"), pods(n))).To(BeEmpty())
+	}
+	impatient, cancel := context.WithTimeout(t.Context(), quota.AwaitedFor/2)
+	defer cancel()
+	s.Expect(second.Admit(impatient, s.stored("b"), pods(4))).To(ConsistOf(WithTransform(
+		func(e quota.Excess) string { return e.Detail("red") }, ContainSubstring("requested 4, uses 7"))))
+	s.Expect(s.shares()).To(Equal([]string{"pods=8", "pods=2"}))
+
+	s.Expect(second.Admit(t.Context(), s.stored("b"), pods(4))).To(BeEmpty(), "they were never booked")
+	s.Expect(s.shares()).To(Equal([]string{"pods=4", "pods=6"}))
+}
+
+func TestABookedObjectIsNotCountedTwice(t *testing.T) {
+	s := newScene(t, "pods=10", "pods=0")
+	a := &Admitter{Ledger: s.ledger(), Cache: s.store}
+	s.Expect(a.Admit(t.Context(), s.stored("a"), pods(6))).To(BeEmpty())
+	before := s.stored("a")
+	s.book("a", 6)
+	a.observe(before, s.stored("a"))
+	impatient, cancel := context.WithTimeout(t.Context(), quota.AwaitedFor/2)
+	defer cancel()
+	s.Expect(a.Admit(impatient, s.stored("b"), pods(4))).To(BeEmpty())
+}
+
+func TestAStaleCacheRefusesNothing(t *testing.T) {
+	s, stale := newScene(t, "pods=10", "pods=0"), newScene(t, "pods=10", "pods=0")
+	stale.book("a", 10)
+	s.Expect((&Admitter{Ledger: s.ledger(), Cache: stale.store}).Admit(t.Context(), s.stored("b"), pods(6))).To(BeEmpty())
+	s.Expect(s.shares()).To(Equal([]string{"pods=4", "pods=6"}))
+}
+
+func TestABatchThatIsRepeatedDoesNotCountItself(t *testing.T) {
+	s := newScene(t, "pods=0", "pods=10")
+	conflict := once(func() { s.book("a", 0) })
+	l := s.replica(func(o client.Object) error {
+		if o.GetNamespace() == "a" {
+			return conflict(o)
+		}
+		return nil
+	})
+	impatient, cancel := context.WithTimeout(t.Context(), quota.AwaitedFor/2)
+	defer cancel()
+	s.Expect((&Admitter{Ledger: l, Cache: s.store}).Admit(impatient, s.stored("a"), pods(10))).To(BeEmpty())
+	s.Expect(s.shares()).To(Equal([]string{"pods=10", "pods=0"}))
+}
