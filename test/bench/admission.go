@@ -35,7 +35,8 @@ type arena struct {
 	contenders []contender
 }
 
-func (o options) admission(ctx context.Context, r *report) (err error) {
+// amongTenants runs the parts that compare a large cluster with a small one.
+func (o options) amongTenants(ctx context.Context, r *report) (err error) {
 	empty, err := startEmptyWebhook(ctx)
 	if err != nil {
 		return err
@@ -47,8 +48,8 @@ func (o options) admission(ctx context.Context, r *report) (err error) {
 		*arena
 		tenants    int
 		dir, pprof string
-	}{{&large, o.tenants, o.dir, o.pprof}, {&small, fewTenants, "", ""}} {
-		if each.cluster, err = startFullCluster(ctx, each.tenants, each.dir, "--pprof-bind-address="+each.pprof); err != nil {
+	}{{&small, fewTenants, "", ""}, {&large, o.tenants, o.dir, o.pprof}} {
+		if each.cluster, err = startFullCluster(ctx, each.tenants, each.dir, each.pprof); err != nil {
 			return err
 		}
 		defer func() { err = errors.Join(err, each.Stop()) }()
@@ -56,7 +57,16 @@ func (o options) admission(ctx context.Context, r *report) (err error) {
 			return err
 		}
 	}
+	if o.wants("admission") {
+		err = o.admission(ctx, r, large, small, empty.Process.Pid)
+	}
+	if o.wants("pods") {
+		err = errors.Join(err, o.pods(ctx, r, empty.config, small.cluster, large.cluster))
+	}
+	return err
+}
 
+func (o options) admission(ctx context.Context, r *report, large, small arena, emptyPID int) error {
 	// What stores nothing new comes first, so that it meets the stated number of hosts.
 	scenarios := []*scenario{
 		{name: "Update, no host changed", request: large.updated, p50: 0.9},
@@ -69,16 +79,19 @@ func (o options) admission(ctx context.Context, r *report) (err error) {
 	}
 	for _, step := range []func() error{
 		func() error { return o.withoutReaders(ctx, r, large, small) },
-		func() error { return errors.Join(large.allowReaders(ctx), small.allowReaders(ctx)) },
+		func() error {
+			return errors.Join(small.allowReaders(ctx), small.manager.Restart(ctx), large.allowReaders(ctx))
+		},
 		func() error { return large.restart(ctx, r) },
 		func() error { return o.compare(ctx, r, large, scenarios[:4]...) },
-		func() error { return large.load(ctx, r, empty.Process.Pid) },
+		func() error { return o.load(ctx, r, large, emptyPID) },
 		func() error { return o.compareSizes(ctx, r, large, small) },
 		func() error { return o.compare(ctx, r, large, scenarios[4:]...) },
 	} {
 		if err := step(); err != nil {
 			return err
 		}
+		r.print()
 	}
 	printLatencies(large.contenders, scenarios)
 	if o.plot == "" {
@@ -95,12 +108,13 @@ func (o options) withoutReaders(ctx context.Context, r *report, large, small are
 	const suffix = ", with readableByMembers off"
 	return errors.Join(
 		o.compare(ctx, r, large, &scenario{name: "Create, new contested name" + suffix, request: large.contestedName("open-b"), p50: 2.5, creates: true}),
-		compareOnboarding(ctx, r, large, small, suffix))
+		o.compareOnboarding(ctx, r, large, small, suffix))
 }
 
 func (o options) compare(ctx context.Context, r *report, a arena, scenarios ...*scenario) (err error) {
 	for _, s := range scenarios {
 		progress("%s", s.name)
+		missed := r.missed
 		if s.creates {
 			err = a.bursts(ctx, r, s, o.samples/3)
 		} else {
@@ -112,6 +126,11 @@ func (o options) compare(ctx context.Context, r *report, a arena, scenarios ...*
 		ours, base := s.timings[hostfence], s.timings[emptyWebhook]
 		if r.atMost(s.name+": p50 over the empty webhook's", ratio(ours.p50(), base.p50()), s.p50, times); s.p99 > 0 {
 			r.atMost(s.name+": p99 over the empty webhook's", ratio(ours.p99(), base.p99()), s.p99, times)
+		}
+		if r.missed > missed {
+			if err := o.replay(ctx, a.cluster, s.name, 1, s.request(a.contenders[hostfence])); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -144,9 +163,12 @@ func each(contenders []contender, of func(contender) request) (all []request) {
 }
 
 // load measures throughput, and memory right after it.
-func (a arena) load(ctx context.Context, r *report, emptyPID int) error {
+func (o options) load(ctx context.Context, r *report, a arena, emptyPID int) error {
 	progress("%d clients at once", clients)
-	rates := throughputs(ctx, clients, 40, each(a.contenders, a.served)...)
+	// Only the last two contenders have a target, and so need many turns.
+	requests := each(a.contenders, a.served)
+	rates := append(throughputs(ctx, clients, 4, requests[:emptyWebhook]...), throughputs(ctx, clients, min(40, o.samples/30+1), requests[emptyWebhook:]...)...)
+	missed := r.missed
 	ours, oursErr := memoryOf(a.manager.PID())
 	base, baseErr := memoryOf(emptyPID)
 	var rows [][]string
@@ -161,12 +183,17 @@ func (a arena) load(ctx context.Context, r *report, emptyPID int) error {
 
 	r.atLeast("Throughput over the empty webhook's", rates[hostfence].perSecond/rates[emptyWebhook].perSecond, 0.9, times)
 	r.atMost("Errors under that load", float64(rates[hostfence].errors), 0, "")
+	slow := r.missed > missed
 	limit := 100.0
 	if a.tenants > 1000 {
 		limit = 400
 	}
 	r.atMost("Manager's resident memory after that load", ours.resident, limit, mebibytes)
-	return errors.Join(oursErr, baseErr)
+	err := errors.Join(oursErr, baseErr, o.profileHeap(ctx, a.cluster, "Memory"))
+	if slow {
+		err = errors.Join(err, o.replay(ctx, a.cluster, "Throughput", clients, requests[hostfence]))
+	}
+	return err
 }
 
 func printLatencies(contenders []contender, scenarios []*scenario) {

@@ -2,9 +2,9 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
+	"path/filepath"
 	"time"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
@@ -29,38 +29,33 @@ type cluster struct {
 	*controlplane.ControlPlane
 	client.Client
 	manager *controlplane.Manager
+	// pprof is where the manager serves profiles.
+	pprof string
 	// newcomers counts the tenants that were added after the first ones.
 	tenants, newcomers int
 }
 
-func startCluster(ctx context.Context, tenants int, dir string, managerArgs ...string) (*cluster, error) {
-	return start(ctx, tenants, dir, managerArgs, func(c *cluster) error {
-		return parallel(ctx, 16, tenants, func(ctx context.Context, n int) error { return c.addTenant(ctx, n, tenant(n)) })
-	}, func(*cluster) error { return nil })
-}
-
-// start runs fill while there is no manager, and finish once there is one.
-func start(ctx context.Context, tenants int, dir string, managerArgs []string, fill, finish func(*cluster) error) (*cluster, error) {
-	progress("Starting a cluster with %d tenants and %d hosts", tenants, tenants*hostsPerTenant)
-	// Without a Lease, every request that the manager makes is work.
-	cp, err := controlplane.Start(ctx, controlplane.Options{Dir: dir, ManagerArgs: append(managerArgs, "--leader-elect=false")})
+// launch starts a cluster without tenants. An empty pprof is a free port.
+func launch(ctx context.Context, settings controlplane.Options, pprof string) (*cluster, error) {
+	pprof, err := orFreeAddress(pprof)
 	if err != nil {
 		return nil, err
 	}
-	c := &cluster{ControlPlane: cp, Client: cp.Client(), manager: cp.Managers[0], tenants: tenants}
-	err = cp.WithoutWebhooks(ctx, func() error {
-		return errors.Join(c.manager.Stop(), fill(c), c.manager.Restart(ctx))
-	})
-	if err == nil {
-		err = errors.Join(c.bypassBalancer(ctx), finish(c))
-	}
-	if err == nil {
-		err = c.settle(ctx)
-	}
+	// Without a Lease, every request that the manager makes is work.
+	settings.ManagerArgs = append(settings.ManagerArgs, "--leader-elect=false", "--pprof-bind-address="+pprof)
+	cp, err := controlplane.Start(ctx, settings)
 	if err != nil {
-		return nil, errors.Join(err, cp.Stop())
+		return nil, err
 	}
-	return c, nil
+	return &cluster{ControlPlane: cp, Client: cp.Client(), manager: cp.Managers[0], pprof: pprof}, nil
+}
+
+// subdir is where a part keeps its logs. It is empty without -dir.
+func (o options) subdir(part string) string {
+	if o.dir == "" {
+		return ""
+	}
+	return filepath.Join(o.dir, part)
 }
 
 func tenantName(n int) string { return fmt.Sprintf("team-%d", n) }
@@ -100,9 +95,6 @@ func ingress(namespace, name, host string) *networkingv1.Ingress {
 }
 
 func (c *cluster) addTenant(ctx context.Context, n int, t *v1beta3.Tenant) error {
-	if n > 0 && n%1000 == 0 {
-		progress("%d tenants", n)
-	}
 	if err := c.addNamespace(ctx, tenantName(n), n, map[string]string{v1beta3.TenantLabel: tenantName(n)}); err != nil {
 		return err
 	}
@@ -139,12 +131,14 @@ func (c *cluster) bypassBalancer(ctx context.Context) error {
 func (c *cluster) settle(ctx context.Context) error { return c.awaitQuiet(ctx, 3500*time.Millisecond) }
 
 func (c *cluster) awaitQuiet(ctx context.Context, period time.Duration) error {
-	previous := -1.0
-	return wait.PollUntilContextTimeout(ctx, period, time.Hour, true, func(ctx context.Context) (bool, error) {
+	previous, since := -1.0, time.Now()
+	// A scrape costs more the more tenants there are.
+	interval := max(period/7, time.Duration(c.tenants)*time.Second/5000)
+	return wait.PollUntilContextTimeout(ctx, interval, time.Hour, true, func(ctx context.Context) (bool, error) {
 		metrics, err := c.manager.Metrics(ctx)
-		requests := metrics.Sum("rest_client_requests_total", nil)
-		quiet := requests == previous && metrics.Sum("workqueue_depth", nil) == 0
-		previous = requests
-		return quiet, err
+		if requests := metrics.Sum("rest_client_requests_total", nil); requests != previous || metrics.Sum("workqueue_depth", nil) > 0 {
+			previous, since = requests, time.Now()
+		}
+		return time.Since(since) >= period, err
 	})
 }

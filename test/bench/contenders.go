@@ -53,10 +53,7 @@ func (c *cluster) addContenders(ctx context.Context, empty admissionv1.WebhookCl
 	}
 	allowed := fmt.Sprintf(`(h.endsWith('.%s') || h.matches(r'%s'))`, ownDomain(c.tenants), tenant(c.tenants).Spec.HostValidationConfig.AllowedRegex)
 	err := errors.Join(
-		c.Create(ctx, &admissionv1.ValidatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "empty"}, Webhooks: []admissionv1.ValidatingWebhook{{
-			Name: "empty.example.com", ClientConfig: empty, Rules: []admissionv1.RuleWithOperations{rule}, NamespaceSelector: in(emptyWebhook),
-			SideEffects: new(admissionv1.SideEffectClassNone), AdmissionReviewVersions: []string{"v1"},
-		}}}),
+		c.Create(ctx, emptyWebhookOn(empty, all[emptyWebhook].namespace, rule.Rule)),
 		c.Create(ctx, &admissionv1.ValidatingAdmissionPolicy{ObjectMeta: metav1.ObjectMeta{Name: "cel"}, Spec: admissionv1.ValidatingAdmissionPolicySpec{
 			MatchConstraints: &admissionv1.MatchResources{NamespaceSelector: in(celPolicy), ResourceRules: []admissionv1.NamedRuleWithOperations{{RuleWithOperations: rule}}},
 			Validations: []admissionv1.Validation{{

@@ -14,6 +14,7 @@ import (
 
 	"github.com/go-logr/logr"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/cert"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
@@ -77,3 +78,13 @@ func startEmptyWebhook(ctx context.Context) (*emptyProcess, error) {
 }
 
 func (p *emptyProcess) stop() error { return errors.Join(p.stdin.Close(), p.Wait()) }
+
+// emptyWebhookOn has the empty webhook judge the creates and updates of a resource in one namespace.
+func emptyWebhookOn(config admissionv1.WebhookClientConfig, namespace string, rule admissionv1.Rule) *admissionv1.ValidatingWebhookConfiguration {
+	return &admissionv1.ValidatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: namespace}, Webhooks: []admissionv1.ValidatingWebhook{{
+		Name: "empty.example.com", ClientConfig: config,
+		Rules:             []admissionv1.RuleWithOperations{{Operations: []admissionv1.OperationType{admissionv1.Create, admissionv1.Update}, Rule: rule}},
+		NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"kubernetes.io/metadata.name": namespace}},
+		SideEffects:       new(admissionv1.SideEffectClassNone), AdmissionReviewVersions: []string{"v1"},
+	}}}
+}

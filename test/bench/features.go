@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -16,8 +18,7 @@ import (
 	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/api/v1beta1"
 	"github.com/hostfence/hostfence/api/v1beta3"
-	"github.com/hostfence/hostfence/internal/tenancy"
-	"github.com/hostfence/hostfence/internal/tenancy/quota"
+	"github.com/hostfence/hostfence/internal/testing/controlplane"
 )
 
 const sharedQuota = "team"
@@ -46,14 +47,75 @@ func (c *cluster) fullTenant(n int) *v1beta3.Tenant {
 }
 
 // startFullCluster has tenants that use every feature, but that their members cannot read until allowReaders.
-func startFullCluster(ctx context.Context, tenants int, dir string, managerArgs ...string) (*cluster, error) {
-	return start(ctx, tenants, dir, managerArgs, func(c *cluster) error {
-		q := &v1beta1.Quota{ObjectMeta: metav1.ObjectMeta{Name: sharedQuota}}
-		q.Spec.ResourceQuota.Hard = corev1.ResourceList{corev1.ResourcePods: resource.MustParse("100"), corev1.ResourceRequestsCPU: resource.MustParse("20")}
-		return errors.Join(c.Create(ctx, q), c.Create(ctx, unreadable()), parallel(ctx, 16, tenants, func(ctx context.Context, n int) error {
-			return c.addTenant(ctx, n, c.fullTenant(n))
-		}))
-	}, func(c *cluster) error { return c.countQuotas(ctx, tenants+tenants/10) })
+func startFullCluster(ctx context.Context, tenants int, dir, pprof string) (*cluster, error) {
+	progress("Starting a cluster with %d tenants and %d hosts", tenants, tenants*hostsPerTenant)
+	c, err := launch(ctx, controlplane.Options{Dir: dir, Settings: &unreadable().Spec}, pprof)
+	if err != nil {
+		return nil, err
+	}
+	c.tenants = tenants
+	if err := c.fill(ctx); err != nil {
+		return nil, errors.Join(err, c.Stop())
+	}
+	return c, nil
+}
+
+// model returns the first tenant that differs from tenant n only by its name.
+func (c *cluster) model(n int) int {
+	first := 0
+	if n >= c.unruled() {
+		first = c.unruled()
+	}
+	for (first%10 == 9) != (n%10 == 9) {
+		first++
+	}
+	return first
+}
+
+// fill has the manager provision one tenant of each sort, and copies those for the others.
+func (c *cluster) fill(ctx context.Context) error {
+	q := &v1beta1.Quota{ObjectMeta: metav1.ObjectMeta{Name: sharedQuota}}
+	q.Spec.ResourceQuota.Hard = corev1.ResourceList{corev1.ResourcePods: resource.MustParse("100"), corev1.ResourceRequestsCPU: resource.MustParse("20")}
+	models := map[int]original{}
+	if err := c.WithoutWebhooks(ctx, func() error {
+		err := c.Create(ctx, q)
+		for n := range c.tenants {
+			if c.model(n) == n {
+				models[n], err = nil, errors.Join(err, c.addTenant(ctx, n, c.fullTenant(n)))
+			}
+		}
+		return err
+	}); err != nil {
+		return err
+	}
+	err := c.countQuotas(ctx)
+	for n := range models {
+		if err == nil {
+			models[n], err = c.readOriginal(ctx, tenantName(n))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if err := c.seed(ctx, func() error {
+		return parallel(ctx, seeders, c.tenants, func(ctx context.Context, n int) error {
+			if n > 0 && n%1000 == 0 {
+				progress("%d tenants", n)
+			}
+			if c.model(n) == n {
+				return nil
+			}
+			return models[c.model(n)].copyAs(ctx, c, tenantName(n))
+		})
+	}); err != nil {
+		return err
+	}
+	if err := errors.Join(c.bypassBalancer(ctx), c.countQuotas(ctx)); err != nil {
+		return err
+	}
+	metrics, err := c.manager.Metrics(ctx)
+	progress("Settled, after %.0f writes by the manager", metrics.Writes("POST", "PUT", "PATCH", "DELETE"))
+	return err
 }
 
 func unreadable() *v1alpha1.HostfenceConfig {
@@ -63,18 +125,21 @@ func unreadable() *v1alpha1.HostfenceConfig {
 }
 
 // countQuotas does the part of Kubernetes' quota controller, whose watches would take a share of the cores.
-// It also writes the shares. For each tenant the manager would list every ResourceQuota, which an old etcd takes an hour for at 10,000.
-func (c *cluster) countQuotas(ctx context.Context, want int) error {
-	return wait.PollUntilContextTimeout(ctx, max(time.Second, time.Duration(want)*time.Millisecond/2), time.Hour, true, func(ctx context.Context) (bool, error) {
+// It returns once every Tenant is Ready with its budget in force, and the manager has settled.
+func (c *cluster) countQuotas(ctx context.Context) error {
+	var unready error
+	err := wait.PollUntilContextTimeout(ctx, 250*time.Millisecond, time.Minute+time.Duration(c.tenants)*time.Second/10, true, func(ctx context.Context) (bool, error) {
 		var all corev1.ResourceQuotaList
 		if err := c.List(ctx, &all); err != nil {
 			return false, err
 		}
-		stored := len(all.Items)
-		uncounted := slices.DeleteFunc(all.Items, func(q corev1.ResourceQuota) bool { return len(q.Status.Hard) > 0 })
-		return stored >= want, parallel(ctx, 16, len(uncounted), func(ctx context.Context, n int) error {
+		uncounted := slices.DeleteFunc(all.Items, func(q corev1.ResourceQuota) bool { return equality.Semantic.DeepEqual(q.Status.Hard, q.Spec.Hard) })
+		if len(uncounted) == 0 {
+			unready = c.expectConditions(ctx, v1beta3.ConditionReady, v1beta3.ConditionQuotaEnforced)
+			return unready == nil, nil
+		}
+		return false, parallel(ctx, seeders, len(uncounted), func(ctx context.Context, n int) error {
 			q := uncounted[n].DeepCopy()
-			metav1.SetMetaDataAnnotation(&q.ObjectMeta, quota.ShareAnnotation, shareOf(q.Labels[tenancy.OwnerLabel]))
 			q.Status.Hard, q.Status.Used = q.Spec.Hard, corev1.ResourceList{}
 			for name := range q.Spec.Hard {
 				q.Status.Used[name] = resource.Quantity{}
@@ -82,23 +147,32 @@ func (c *cluster) countQuotas(ctx context.Context, want int) error {
 			return c.Status().Patch(ctx, q, client.MergeFrom(&uncounted[n]))
 		})
 	})
-}
-
-// shareOf halves the budget of every tenth tenant, which has a sandbox.
-func shareOf(tenant string) string {
-	if strings.HasSuffix(tenant, "9") {
-		return "pods=50,requests.cpu=10"
+	if err != nil {
+		return errors.Join(err, unready)
 	}
-	return "pods=100,requests.cpu=20"
+	return c.settle(ctx)
 }
 
-// allowReaders returns to the default settings.
+// expectConditions fails unless every Tenant has them, and they are true.
+func (c *cluster) expectConditions(ctx context.Context, conditions ...string) error {
+	var all v1beta3.TenantList
+	err := c.List(ctx, &all)
+	for _, t := range all.Items {
+		for _, condition := range conditions {
+			if !meta.IsStatusConditionTrue(t.Status.Conditions, condition) {
+				return fmt.Errorf("the Tenant %s is not %s: %v", t.Name, condition, t.Status.Conditions)
+			}
+		}
+	}
+	return err
+}
+
+// allowReaders returns to the default settings. It leaves the manager stopped.
 func (c *cluster) allowReaders(ctx context.Context) error {
 	progress("Letting the members of %d tenants read them", c.tenants)
 	var all v1beta3.TenantList
 	if err := errors.Join(c.manager.Stop(), c.Delete(ctx, unreadable()), c.List(ctx, &all)); err != nil {
 		return err
 	}
-	err := parallel(ctx, 16, len(all.Items), func(ctx context.Context, n int) error { return addReaders(ctx, c, &all.Items[n]) })
-	return errors.Join(err, c.manager.Restart(ctx), c.settle(ctx))
+	return parallel(ctx, seeders, len(all.Items), func(ctx context.Context, n int) error { return addReaders(ctx, c, &all.Items[n]) })
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -27,23 +26,20 @@ type edge struct {
 
 func (o options) gateway(ctx context.Context, r *report) (err error) {
 	progress("Starting a gateway with %d routes", gatewayTenants*hostsPerTenant)
-	settings := controlplane.Options{ManagerArgs: []string{"--leader-elect=false"}}
-	if o.dir != "" {
-		settings.Dir = filepath.Join(o.dir, "gateway")
-	}
-	cp, err := controlplane.Start(ctx, settings)
+	c, err := launch(ctx, controlplane.Options{Dir: o.subdir("gateway")}, "")
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, cp.Stop()) }()
-	e := &edge{cluster: &cluster{ControlPlane: cp, Client: cp.Client(), manager: cp.Managers[0], tenants: gatewayTenants}}
+	defer func() { err = errors.Join(err, c.Stop()) }()
+	c.tenants = gatewayTenants
+	e := &edge{cluster: c}
 	for i := range e.ports {
 		if e.ports[i], err = freePort(); err != nil {
 			return err
 		}
 	}
-	if err := cp.WithoutWebhooks(ctx, func() error {
-		return errors.Join(e.addSharedGateway(ctx), parallel(ctx, 16, e.tenants, e.addSite))
+	if err := c.seed(ctx, func() error {
+		return errors.Join(e.addSharedGateway(ctx), parallel(ctx, seeders, e.tenants, e.addSite))
 	}); err != nil {
 		return err
 	}
@@ -57,7 +53,7 @@ func (o options) gateway(ctx context.Context, r *report) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, dns.Close()) }()
-	e.gateway, err = cp.StartGateway(ctx, controlplane.GatewayOptions{
+	e.gateway, err = c.StartGateway(ctx, controlplane.GatewayOptions{
 		Args: append(dns.GatewayArgs(), "--leader-elect=false", "--pprof-bind-address="+o.pprof),
 	})
 	if err != nil {

@@ -23,8 +23,11 @@ func (o options) gatewayMemory(ctx context.Context, r *report) (err error) {
 	e := &edge{cluster: &cluster{ControlPlane: cp, Client: cp.Client(), tenants: gatewayTenants}, ports: [2]int32{80, 81}}
 	// The gateway needs no manager, which would only slow the filling of the cluster.
 	if err := errors.Join(
-		cp.WithoutWebhooks(ctx, func() error { return errors.Join(e.addSharedGateway(ctx), parallel(ctx, 16, e.tenants, e.addSite)) }), cp.Managers[0].Stop(),
-		e.DeleteAllOf(ctx, &admissionv1.ValidatingWebhookConfiguration{}), e.DeleteAllOf(ctx, &admissionv1.MutatingWebhookConfiguration{}),
+		e.DeleteAllOf(ctx, &admissionv1.ValidatingAdmissionPolicyBinding{}),
+		cp.WithoutWebhooks(ctx, func() error {
+			return errors.Join(e.addSharedGateway(ctx), parallel(ctx, seeders, e.tenants, e.addSite))
+		}), cp.Managers[0].Stop(),
+		e.DeleteAllOf(ctx, &admissionv1.ValidatingWebhookConfiguration{}),
 	); err != nil {
 		return err
 	}
@@ -32,7 +35,7 @@ func (o options) gatewayMemory(ctx context.Context, r *report) (err error) {
 	var totals []float64
 	for _, routes := range []int{1000, 10_000} {
 		progress("A gateway with %d routes", routes)
-		if err := parallel(ctx, 16, routes-e.tenants*hostsPerTenant, func(ctx context.Context, n int) error {
+		if err := parallel(ctx, seeders, routes-e.tenants*hostsPerTenant, func(ctx context.Context, n int) error {
 			return e.Create(ctx, e.sharedRoute(tenantName(n%e.tenants), fmt.Sprintf("more-%d.%s", n, ownDomain(n%e.tenants))))
 		}); err != nil {
 			return err

@@ -99,6 +99,18 @@ func freeAddress() (string, error) {
 	return fmt.Sprint("127.0.0.1:", port), err
 }
 
+// orFreeAddress returns the address, unless it is empty. A free one is outside the range that the kernel gives to connections.
+func orFreeAddress(address string) (string, error) {
+	if address != "" {
+		return address, nil
+	}
+	free, release, err := controlplane.ReservePort()
+	if err != nil {
+		return "", err
+	}
+	return free.String(), release.Close()
+}
+
 func nginxConfig(workers int, http string) string {
 	return fmt.Sprintf(`pid nginx.pid; error_log stderr warn; worker_processes %d; events { worker_connections 8192; }
 http {

@@ -51,13 +51,13 @@ func (e *edge) addSite(ctx context.Context, n int) error {
 		objects = append(objects, e.sharedRoute(namespace, servedHost(n, i)))
 	}
 	err := e.createAll(ctx, objects...)
-	e.addresses[n] = service.Spec.ClusterIP
+	e.addresses[n%gatewayTenants] = service.Spec.ClusterIP
 	return err
 }
 
-func (e *edge) createAll(ctx context.Context, objects ...client.Object) error {
+func (c *cluster) createAll(ctx context.Context, objects ...client.Object) error {
 	for _, object := range objects {
-		if err := e.Create(ctx, object); err != nil {
+		if err := c.Create(ctx, object); err != nil {
 			return fmt.Errorf("creating %T %s: %w", object, client.ObjectKeyFromObject(object), err)
 		}
 	}

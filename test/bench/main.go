@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -12,24 +13,28 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 )
 
 type options struct {
 	tenants, samples int
 	parts            []string
 	plot, dir, pprof string
-	noise            string
+	noise, profiles  string
+	edits            time.Duration
 }
 
 func main() {
 	var o options
 	flag.IntVar(&o.tenants, "tenants", 1000, "tenants in the large cluster, each with ten hosts")
-	flag.IntVar(&o.samples, "samples", 3000, "requests for each latency")
+	flag.IntVar(&o.samples, "samples", 1200, "requests for each latency")
 	flag.StringVar(&o.plot, "plot", "", "SVG file to draw the latencies in")
 	flag.StringVar(&o.dir, "dir", "", "folder to keep the large cluster's logs and kubeconfig in")
 	flag.StringVar(&o.pprof, "pprof", "", "address at which the large cluster's manager, and then the gateway, serves profiles")
 	flag.StringVar(&o.noise, "noise", "", "play only the noises whose names contain this")
-	parts := flag.String("parts", "admission,pods,gateway,gateway-memory,noisy,quota", "what to measure")
+	flag.StringVar(&o.profiles, "profiles", "", "folder to write CPU profiles of each miss and each noise to, and heap profiles of the manager")
+	flag.DurationVar(&o.edits, "edits", 5*time.Minute, "how long a tenant edits its route in the part edits")
+	parts := flag.String("parts", strings.Join(partNames(), ","), "what to measure")
 	empty := flag.Bool(emptyWebhookFlag, false, "be the empty webhook; the benchmark starts itself so")
 	flag.Parse()
 	o.parts = strings.Split(*parts, ",")
@@ -47,39 +52,48 @@ func main() {
 	}
 }
 
-func (o options) run(ctx context.Context) error {
+func partNames() []string {
+	return []string{"admission", "pods", "quota", "gateway", "gateway-memory", "noisy", "edits"}
+}
+
+func (o options) wants(part string) bool { return slices.Contains(o.parts, part) }
+
+// run goes on after a part has failed, and returns every failure.
+func (o options) run(ctx context.Context) (err error) {
+	for _, part := range o.parts {
+		if !slices.Contains(partNames(), part) {
+			return fmt.Errorf("-parts has %q; use some of %s", part, strings.Join(partNames(), ","))
+		}
+	}
+	if o.noise != "" && len(o.chosen(slices.Concat(gatewayNoises(), storedNoises(), noises())))+len(o.chosenQuotaNoises()) == 0 {
+		return fmt.Errorf("-noise is %q, which is in the name of no noise", o.noise)
+	}
+	// The servers would inherit these, which change the manager's memory and the cost of a write.
+	if err := errors.Join(os.Unsetenv("GOGC"), os.Unsetenv("ETCD_UNSAFE_NO_FSYNC")); err != nil {
+		return err
+	}
 	fmt.Printf("%s/%s, %d cores, %s\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
 	var r report
-	defer r.print() // A run that fails or is interrupted still shows what it measured.
-	if slices.Contains(o.parts, "admission") {
-		if err := o.admission(ctx, &r); err != nil {
-			return err
+	// Each of these has its own clusters, which its parts share.
+	for _, each := range []struct {
+		wanted bool
+		run    func(context.Context, *report) error
+	}{
+		{o.wants("admission") || o.wants("pods"), o.amongTenants},
+		{o.wants("quota") || len(o.chosenQuotaNoises()) > 0, o.underQuotas},
+		{o.wants("gateway"), o.gateway},
+		{o.wants("gateway-memory"), o.gatewayMemory},
+		{o.wants("noisy") || o.wants("edits"), o.noisy},
+	} {
+		if !each.wanted || ctx.Err() != nil {
+			continue
 		}
-	}
-	if slices.Contains(o.parts, "pods") {
-		if err := o.pods(ctx, &r); err != nil {
-			return err
+		failure := each.run(ctx, &r)
+		if r.print(); failure != nil {
+			progress("FAILED: %v", failure)
 		}
+		err = errors.Join(err, failure)
 	}
-	if slices.Contains(o.parts, "gateway") {
-		if err := o.gateway(ctx, &r); err != nil {
-			return err
-		}
-	}
-	if slices.Contains(o.parts, "gateway-memory") {
-		if err := o.gatewayMemory(ctx, &r); err != nil {
-			return err
-		}
-	}
-	if slices.Contains(o.parts, "noisy") {
-		if err := o.noisy(ctx, &r); err != nil {
-			return err
-		}
-	}
-	if slices.Contains(o.parts, "quota") {
-		if err := o.quota(ctx, &r); err != nil {
-			return err
-		}
-	}
-	return nil
+	progress("%d targets missed", r.missed)
+	return errors.Join(err, ctx.Err())
 }

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/net/websocket"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -22,13 +23,15 @@ import (
 
 func gatewayNoises() []noise {
 	return []noise{
-		{"Gateway: 100 routes of 128 matches on 10 hosts", manyMatches},
-		{"Gateway: 250 names that hash alike", collidingNames},
-		{"Gateway: 30 Secrets of 1,600 certificates", longChains},
-		{"Gateway: 89 edits, with a stream after each", func(ctx context.Context, t *noisyTenant) error { return t.holdStreams(ctx, 89, 1) }},
-		{"Gateway: 8,186 streams", func(ctx context.Context, t *noisyTenant) error { return t.holdStreams(ctx, 1, 8186) }},
-		{"Gateway: its namespace is force-deleted", forceDeletion},
-		{"Gateway: X-Accel-Buffering to 20 clients that do not read", slowClients},
+		{name: "Gateway: 100 routes of 128 matches on 10 hosts", play: manyMatches},
+		{name: "Gateway: 250 names that hash alike", play: collidingNames},
+		{name: "Gateway: 30 Secrets of 1,600 certificates", play: longChains},
+		{name: "Gateway: 89 edits, with a stream after each", play: func(ctx context.Context, t *noisyTenant) error { return t.holdStreams(ctx, 89, 1) }},
+		{name: "Gateway: 8,186 streams", play: func(ctx context.Context, t *noisyTenant) error { return t.holdStreams(ctx, 1, 8186) }},
+		{name: "Gateway: its namespace is force-deleted", play: forceDeletion},
+		{name: "Gateway: X-Accel-Buffering to 20 clients that do not read", play: slowClients},
+		{name: "Gateway: 17,000 unfinished headers", play: unfinishedHeaders, alone: true},
+		{name: "Gateway: 17,000 unfinished TLS hellos", play: unfinishedHellos, alone: true},
 	}
 }
 
@@ -184,12 +187,12 @@ func (t *noisyTenant) holdStreams(ctx context.Context, edits, streams int) error
 	return err
 }
 
-// visitBystander asks for the route of addBystandersSite, on a new connection.
-func (s *stage) visitBystander(ctx context.Context) error {
+// visitBystander asks a server for the route of addBystandersSite, on a new connection.
+func visitBystander(ctx context.Context, address string) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	req, _ := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+s.gateway.HTTPAddress+"/", nil)
-	req.Host, req.Close = "steady."+ownDomain(bystander), true
+	req, _ := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+address+"/", nil)
+	req.Host, req.Close = steadyHost(), true
 	resp, err := http.DefaultTransport.RoundTrip(req)
 	if err != nil {
 		return err
@@ -200,12 +203,18 @@ func (s *stage) visitBystander(ctx context.Context) error {
 	return nil
 }
 
+func steadyHost() string { return "steady." + ownDomain(bystander) }
+
 // addBystandersSite gives the bystander a route that it never changes, with a backend that lives as long as ctx.
 func (s *stage) addBystandersSite(ctx context.Context) error {
-	backend, err := traffic.StartBackend(ctx, s.Client, tenantName(bystander), "steady", traffic.Echo("steady"))
+	site := http.NewServeMux()
+	site.Handle("/", traffic.Echo("steady"))
+	site.Handle("/socket", websocket.Handler(func(c *websocket.Conn) { _, _ = io.Copy(c, c) }))
+	backend, err := traffic.StartBackend(ctx, s.Client, tenantName(bystander), "steady", site)
 	if err != nil {
 		return err
 	}
+	s.backend = fmt.Sprint(backend.Service.Spec.ClusterIP, ":", *backend.Ref().Port)
 	context.AfterFunc(ctx, func() { _ = backend.Close() })
-	return s.Create(ctx, httpRoute(tenantName(bystander), "public", "steady."+ownDomain(bystander), "steady", *backend.Ref().Port))
+	return s.Create(ctx, httpRoute(tenantName(bystander), "public", steadyHost(), "steady", *backend.Ref().Port))
 }

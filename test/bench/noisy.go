@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -27,6 +27,8 @@ const (
 type stage struct {
 	*cluster
 	gateway *controlplane.Gateway
+	// gatewayPprof is where the gateway serves profiles, and backend where the bystander's site listens.
+	gatewayPprof, backend string
 	// serial numbers the bystander's names and owners.
 	serial atomic.Int64
 }
@@ -47,60 +49,75 @@ func (f figure) String() string {
 	return fmt.Sprintf(f.format, f.got)
 }
 
+// chosen returns the noises that -parts and -noise ask for.
+func (o options) chosen(all []noise) []noise {
+	return slices.DeleteFunc(all, func(n noise) bool { return !o.wants("noisy") || !strings.Contains(n.name, o.noise) })
+}
+
 func (o options) noisy(ctx context.Context, r *report) (err error) {
-	dir := o.dir
-	if dir != "" {
-		dir = filepath.Join(dir, "noisy")
+	all := o.chosen(slices.Concat(gatewayNoises(), storedNoises(), noises()))
+	if o.wants("edits") {
+		all = append(all, o.editsNoise())
 	}
+	if len(all) == 0 {
+		return nil
+	}
+	progress("Starting a cluster with a bystander")
 	// The long grace period keeps the release of one noise's HostClaims out of the next.
-	c, err := startCluster(ctx, 1, dir, "--claim-grace-period=1h")
+	c, err := launch(ctx, controlplane.Options{Dir: o.subdir("noisy"), ManagerArgs: []string{"--claim-grace-period=1h"}}, "")
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, c.Stop()) }()
 	s := &stage{cluster: c}
-	if err := errors.Join(s.addBystander(ctx), s.addBystandersSite(ctx)); err != nil {
-		return err
-	}
-	if s.gateway, err = c.StartGateway(ctx, controlplane.GatewayOptions{Args: []string{"--leader-elect=false"}}); err != nil {
+	if err := s.open(ctx); err != nil {
 		return err
 	}
 
-	var head []string
-	var rows, outcomes [][]string
 	var previous *noisyTenant
-	for i, each := range append(gatewayNoises(), noises()...) {
-		if !strings.Contains(each.name, o.noise) {
-			continue
-		}
+	for i, each := range all {
 		progress("%s", each.name)
-		if err := s.reset(ctx, previous); err != nil {
-			return err
+		if resetErr := s.reset(ctx, previous); resetErr != nil {
+			return errors.Join(err, resetErr)
 		}
 		previous = s.noisyTenant(i)
-		figures, err := s.play(ctx, each, previous)
-		if err != nil {
-			return fmt.Errorf("%s: %w", each.name, err)
+		figures, failure := o.play(ctx, each, previous)
+		if failure != nil {
+			progress("FAILED: %v", failure)
+			err = errors.Join(err, fmt.Errorf("%s: %w", each.name, failure))
+			continue
 		}
-		head = []string{"The bystander, during"}
-		row, missed := []string{each.name}, 0.0
-		for _, f := range figures {
-			head, row = append(head, f.name), append(row, f.String())
-		}
-		for _, f := range append(figures, previous.figures...) {
-			if f.missed() {
-				missed++
-			}
-		}
-		rows, outcomes = append(rows, row), append(outcomes, []string{each.name, previous.outcome()})
-		r.atMost(each.name+": bounds missed", missed, 0, "")
+		r.noise(each.name, append(figures, previous.figures...), previous.outcome())
 	}
-	if rows == nil {
-		return fmt.Errorf("-noise is %q, which is in the name of no noise", o.noise)
+	return err
+}
+
+// open adds the bystander and the gateway.
+func (s *stage) open(ctx context.Context) (err error) {
+	s.tenants = 1
+	if err := s.seed(ctx, func() error {
+		return errors.Join(s.addTenant(ctx, bystander, tenant(bystander)), s.addBystander(ctx), s.addBystandersSite(ctx))
+	}); err != nil {
+		return err
 	}
-	table(head, rows)
-	table([]string{"The noisy tenant", "Its requests"}, outcomes)
-	return nil
+	if s.gatewayPprof, err = orFreeAddress(""); err != nil {
+		return err
+	}
+	s.gateway, err = s.StartGateway(ctx, controlplane.GatewayOptions{Args: []string{"--leader-elect=false", "--pprof-bind-address=" + s.gatewayPprof}})
+	return errors.Join(err, s.bypassBalancer(ctx))
+}
+
+// noise prints a noise's figures and the answers to its requests, and counts the bounds that were missed.
+func (r *report) noise(name string, figures []figure, answers string) {
+	var parts []string
+	missed := 0.0
+	for _, f := range figures {
+		if parts = append(parts, f.name+": "+f.String()); f.missed() {
+			missed++
+		}
+	}
+	fmt.Printf("\n%s\n  %s\n  Its requests: %s\n", name, strings.Join(parts, "; "), answers)
+	r.atMost(name+": bounds missed", missed, 0, "")
 }
 
 // reset removes what the previous noise stored, and restarts the processes so that their peak memory is the next noise's.
@@ -114,11 +131,17 @@ func (s *stage) reset(ctx context.Context, previous *noisyTenant) error {
 }
 
 // play measures the bystander without the noise, and then with it.
-func (s *stage) play(ctx context.Context, each noise, noisy *noisyTenant) ([]figure, error) {
+func (o options) play(ctx context.Context, each noise, noisy *noisyTenant) ([]figure, error) {
+	s := noisy.stage
+	if each.prepare != nil {
+		if err := each.prepare(ctx, s); err != nil {
+			return nil, err
+		}
+	}
 	if err := noisy.arrive(ctx); err != nil {
 		return nil, err
 	}
-	usual := s.observe(ctx, func() { time.Sleep(calm) })
+	usual := s.observe(ctx, each.alone, func() { time.Sleep(calm) })
 	if usual.failure != nil {
 		return nil, fmt.Errorf("the bystander fails without any noise: %w", usual.failure)
 	}
@@ -134,12 +157,13 @@ func (s *stage) play(ctx context.Context, each noise, noisy *noisyTenant) ([]fig
 		}
 	}
 
-	disturbed := s.observe(ctx, func() {
+	profiled := o.profile(ctx, s.cluster, each.name)
+	disturbed := s.observe(ctx, each.alone, func() {
 		if err = each.play(ctx, noisy); err == nil {
 			s.awaitEmptyQueues(ctx)
 		}
 	})
-	if err != nil {
+	if err := errors.Join(err, profiled()); err != nil {
 		return nil, err
 	}
 	if disturbed.failure != nil {
@@ -153,7 +177,7 @@ func (s *stage) play(ctx context.Context, each noise, noisy *noisyTenant) ([]fig
 		}
 		figures = append(figures, growth(p.name, p.before, after))
 	}
-	return figures, ctx.Err()
+	return figures, errors.Join(ctx.Err(), o.profileHeap(ctx, s.cluster, each.name))
 }
 
 // growth holds a process's peak to twice its memory from before, plus 100 MiB.

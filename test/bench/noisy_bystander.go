@@ -103,8 +103,8 @@ type experience struct {
 	failure error
 }
 
-// observe is the bystander at work for as long as during runs. It finishes what it has begun.
-func (s *stage) observe(ctx context.Context, during func()) *experience {
+// observe is the bystander at work for as long as during runs. It finishes what it has begun. With alone, it makes only dry runs.
+func (s *stage) observe(ctx context.Context, alone bool, during func()) *experience {
 	e := &experience{}
 	window, closeWindow := context.WithCancel(ctx)
 	var running sync.WaitGroup
@@ -120,10 +120,13 @@ func (s *stage) observe(ctx context.Context, during func()) *experience {
 			wait.JitterUntil(func() { running.Go(func() { admit(namespace, into) }) }, 15*time.Millisecond, 1, false, window.Done())
 		})
 	}
-	running.Go(func() {
-		wait.Until(func() { e.record(s.visitBystander(ctx), func() {}) }, 50*time.Millisecond, window.Done())
-	})
-	errands := s.errands()
+	var errands []errand
+	if !alone {
+		errands = s.errands()
+		running.Go(func() {
+			wait.Until(func() { e.record(visitBystander(ctx, s.gateway.HTTPAddress), func() {}) }, 50*time.Millisecond, window.Done())
+		})
+	}
 	e.delays = make([]figure, len(errands))
 	for i, each := range errands {
 		e.delays[i] = figure{name: each.name, bound: 3, format: "%.2f s"}
@@ -162,10 +165,13 @@ func (e *experience) record(err error, measurement func()) {
 	}
 }
 
+// against bounds how much slower the noise makes a dry run that hostfence judges, by how much slower it makes one that nothing judges.
 func (e *experience) against(usual *experience) []figure {
+	ours, control := ratio(e.judged.p50(), usual.judged.p50()), ratio(e.unjudged.p50(), usual.unjudged.p50())
 	return append([]figure{
-		{"Admission p50", ratio(e.judged.p50(), usual.judged.p50()), 2, "%.2f×"},
-		{"Without hostfence", ratio(e.unjudged.p50(), usual.unjudged.p50()), -1, "%.2f×"},
+		{"Admission against the control", ours / control, 2, "%.2f×"},
+		{"Admission against calm", ours, -1, "%.2f×"},
+		{"The control against calm", control, -1, "%.2f×"},
 		{"Slowest", slices.Max(e.judged).Seconds(), -1, "%.2f s"},
 		{"Failed", float64(e.failed), 0, "%.0f"},
 	}, e.delays...)

@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -29,14 +32,17 @@ type noisyTenant struct {
 	name, domain string
 	// figures are those that only this noise has.
 	figures []figure
+	tally
+}
 
-	mu sync.Mutex
-	// answers counts its requests by their answer. A refusal is no error: it is how a limit works.
+// tally counts requests by their answer. A refusal is no error: it is how a limit works.
+type tally struct {
+	mu      sync.Mutex
 	answers map[string]int
 }
 
 func (s *stage) noisyTenant(n int) *noisyTenant {
-	return &noisyTenant{stage: s, name: fmt.Sprint("noisy-", n), domain: fmt.Sprintf("%c.io", 'a'+n), answers: map[string]int{}}
+	return &noisyTenant{stage: s, name: fmt.Sprint("noisy-", n), domain: strconv.FormatInt(int64(n), 36) + ".io"}
 }
 
 func (t *noisyTenant) object() *v1beta3.Tenant {
@@ -55,14 +61,17 @@ func (t *noisyTenant) arrive(ctx context.Context) error {
 
 func (t *noisyTenant) leave(ctx context.Context) error {
 	err := t.DeleteAllOf(ctx, &v1beta3.Tenant{}, client.HasLabels{noisyLabel})
-	for _, kind := range []client.Object{&networkingv1.Ingress{}, &v1.HTTPRoute{}, &v1.Gateway{}, &corev1.Secret{}} {
+	err = errors.Join(err, t.DeleteAllOf(ctx, &networkingv1.Ingress{}, client.InNamespace(unjudged)), t.DeleteAllOf(ctx, &networkingv1.NetworkPolicy{}, client.InNamespace(unjudged)))
+	for _, kind := range []client.Object{
+		&networkingv1.Ingress{}, &v1.HTTPRoute{}, &v1.Gateway{}, &corev1.Secret{}, &corev1.ConfigMap{}, &corev1.Service{}, &discoveryv1.EndpointSlice{}, &rbacv1.RoleBinding{},
+	} {
 		err = errors.Join(err, t.DeleteAllOf(ctx, kind, client.InNamespace(t.name)))
 	}
 	return err
 }
 
 // note counts an answer, and returns the error only if it did not come from the API server.
-func (t *noisyTenant) note(err error) error {
+func (t *tally) note(err error) error {
 	answer := "accepted"
 	if refusal := (*apierrors.StatusError)(nil); errors.As(err, &refusal) {
 		answer = string(refusal.ErrStatus.Reason)
@@ -76,19 +85,19 @@ func (t *noisyTenant) note(err error) error {
 	return nil
 }
 
-func (t *noisyTenant) count(answer string) {
+func (t *tally) count(answer string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.answers == nil {
+		t.answers = map[string]int{}
+	}
 	t.answers[answer]++
 }
 
-func (t *noisyTenant) outcome() string {
+func (t *tally) outcome() string {
 	var parts []string
 	for _, answer := range slices.Sorted(maps.Keys(t.answers)) {
 		parts = append(parts, fmt.Sprintf("%s: %d", answer, t.answers[answer]))
-	}
-	for _, f := range t.figures {
-		parts = append(parts, fmt.Sprintf("%s: %s", f.name, f))
 	}
 	return strings.Join(parts, "; ")
 }

@@ -7,55 +7,86 @@ import (
 	"strings"
 	"time"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
-	"github.com/hostfence/hostfence/internal/testing/controlplane"
 )
 
-// pods compares creating a Pod in a tenant that has every rule with creating one outside every tenant.
-// One cluster grows from 10 tenants to all of them.
-func (o options) pods(ctx context.Context, r *report) (err error) {
-	cp, err := controlplane.Start(ctx, controlplane.Options{ManagerArgs: []string{"--leader-elect=false"}})
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, cp.Stop()) }()
-	c := &cluster{ControlPlane: cp, Client: cp.Client(), manager: cp.Managers[0]}
+const (
+	// The namespaces in which Pods are timed. The last two are also their Tenants' names.
+	emptyPods, defaultPods, ruledPods = "pods-empty", "pods-default", "pods-ruled"
+	podImage                          = "registry.example.com:5000/web:1"
+)
 
+// pods compares creating a Pod in a tenant with creating one that an empty webhook judges, and one outside every tenant.
+func (o options) pods(ctx context.Context, r *report, empty admissionv1.WebhookClientConfig, clusters ...*cluster) error {
 	var rows [][]string
-	for _, tenants := range []int{10, max(10, o.tenants)} {
-		progress("Creating Pods among %d tenants", tenants)
-		if err := parallel(ctx, 8, tenants-c.tenants, func(ctx context.Context, n int) error { return c.Create(ctx, ruledTenant(c.tenants+n)) }); err != nil {
+	for _, c := range clusters {
+		progress("Creating Pods among %d tenants", c.tenants)
+		if err := c.addPodNamespaces(ctx, empty); err != nil {
 			return err
-		}
-		c.tenants = tenants
-		if err := c.settle(ctx); err != nil {
-			return err
-		}
-		inside := tenantName(tenants - 1)
-		if err := c.Create(ctx, pod(inside, "quay.io/web")); err == nil || !strings.Contains(err.Error(), "RegistryNotAllowed") {
-			return errors.Join(errors.New("a Pod from another registry should be denied"), err)
 		}
 		create := func(namespace string) request {
-			return func(ctx context.Context, _ int) error {
-				return c.Create(ctx, pod(namespace, "ghcr.io/"+inside+"/web:1"))
-			}
+			return func(ctx context.Context, _ int) error { return c.Create(ctx, pod(namespace, podImage)) }
 		}
-		all, err := latencies(ctx, min(o.samples, 1000), create(metav1.NamespaceDefault), create(inside))
+		all, err := latencies(ctx, min(o.samples, 1000), create(metav1.NamespaceDefault), create(emptyPods), create(defaultPods), create(ruledPods))
 		if err != nil {
 			return err
 		}
-		row := []string{fmt.Sprint(tenants)}
-		for _, d := range []time.Duration{all[0].p50(), all[1].p50(), all[0].p99(), all[1].p99()} {
-			row = append(row, ms(d))
+		row := []string{fmt.Sprint(c.tenants, " tenants")}
+		for _, t := range all {
+			row = append(row, ms(t.p50())+" / "+ms(t.p99()))
 		}
 		rows = append(rows, row)
-		r.atMost(fmt.Sprintf("Pod create with every rule against none, p50, %d tenants", tenants), ratio(all[1].p50(), all[0].p50()), 1.25, times)
+		for _, target := range []struct {
+			name, namespace string
+			ours, base      timings
+			limit           float64
+		}{
+			{"Pod create under the default rules, over the empty webhook's", defaultPods, all[2], all[1], 0.9},
+			{"Pod create under every rule, over the empty webhook's", ruledPods, all[3], all[1], 1},
+			{"Pod create under every rule, over one outside every tenant", ruledPods, all[3], all[0], 1.25},
+		} {
+			missed := r.missed
+			r.atMost(fmt.Sprintf("%s, p50, %d tenants", target.name, c.tenants), ratio(target.ours.p50(), target.base.p50()), target.limit, times)
+			if r.missed > missed && c.tenants == o.tenants {
+				if err := o.replay(ctx, c, target.name, 1, create(target.namespace)); err != nil {
+					return err
+				}
+			}
+		}
 	}
-	table([]string{"Tenants", "p50 outside", "p50 with rules", "p99 outside", "p99 with rules"}, rows)
+	table([]string{"Pod create, p50 / p99", "outside", "empty webhook", "default rules", "every rule"}, rows)
 	return nil
+}
+
+// addPodNamespaces returns once each of them refuses a Pod for its own reason, since one that is not in force would win.
+func (c *cluster) addPodNamespaces(ctx context.Context, empty admissionv1.WebhookClientConfig) error {
+	plain, ruled := &v1beta3.Tenant{}, ruledTenant(0)
+	for name, t := range map[string]*v1beta3.Tenant{defaultPods: plain, ruledPods: ruled} {
+		t.Name, t.Spec.Namespaces.WithoutTenantPrefix = name, []string{name}
+	}
+	if err := c.createAll(ctx, plain, ruled, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: emptyPods}},
+		emptyWebhookOn(empty, emptyPods, admissionv1.Rule{APIGroups: []string{""}, APIVersions: []string{"v1"}, Resources: []string{"pods"}}),
+	); err != nil {
+		return err
+	}
+	probe, pinned := pod(emptyPods, podImage), pod(defaultPods, podImage)
+	probe.Name, pinned.Spec.NodeName = probeName, "control-plane"
+	for reason, refused := range map[string]*corev1.Pod{probeName: probe, "NodeNotAllowed": pinned, "RegistryNotAllowed": pod(ruledPods, "quay.io/web")} {
+		var answer error
+		if err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+			answer = c.Create(ctx, refused.DeepCopy(), client.DryRunAll)
+			return answer != nil && strings.Contains(answer.Error(), reason), nil
+		}); err != nil {
+			return errors.Join(fmt.Errorf("a Pod in %s should be denied with %s: %w", refused.Namespace, reason, err), answer)
+		}
+	}
+	return c.settle(ctx)
 }
 
 func ruledTenant(n int) *v1beta3.Tenant {

@@ -10,7 +10,11 @@ import (
 
 // report collects each target with what was measured. A miss is printed, and is
 // no error: the benchmark is not a test.
-type report struct{ rows [][]string }
+type report struct {
+	// rows are those that are not printed yet.
+	rows   [][]string
+	missed int
+}
 
 // atMost takes a limit of zero for a ratio that has no target.
 func (r *report) atMost(what string, got, limit float64, unit string) {
@@ -26,6 +30,9 @@ func (r *report) atLeast(what string, got, limit float64, unit string) {
 }
 
 func (r *report) add(what string, got float64, bound string, limit float64, unit string, met bool) {
+	if !met {
+		r.missed++
+	}
 	digits := 0
 	if unit == times {
 		digits = 2
@@ -40,7 +47,12 @@ const (
 	mebibytes = " MiB"
 )
 
-func (r *report) print() { table([]string{"What", "Measured", "Target", ""}, r.rows) }
+func (r *report) print() {
+	if len(r.rows) > 0 {
+		table([]string{"What", "Measured", "Target", ""}, r.rows)
+	}
+	r.rows = nil
+}
 
 func table(head []string, rows [][]string) {
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)

@@ -15,13 +15,15 @@ import (
 	"github.com/hostfence/hostfence/api/v1beta3"
 )
 
-const restarts = 3
-
 // restart compares starting the manager with listing what it reads, by the median of a few turns.
 func (c *cluster) restart(ctx context.Context, r *report) error {
 	progress("Restarts")
 	var listing, starting timings
 	var writes float64
+	restarts := 3
+	if c.tenants > 1000 { // One is then long enough to be steady.
+		restarts = 1
+	}
 	for range restarts {
 		if err := c.manager.Stop(); err != nil {
 			return err

@@ -35,17 +35,21 @@ func (o options) compareSizes(ctx context.Context, r *report, large, small arena
 		r.atMost(fmt.Sprintf("%s: p50 at %d tenants over that at %d", s.name, large.tenants, fewTenants), ratio(t[1].p50(), t[0].p50()), s.limit, times)
 	}
 	table([]string{"p50", fmt.Sprint(fewTenants, " tenants"), fmt.Sprint(large.tenants, " tenants")}, rows)
-	return errors.Join(large.settle(ctx), compareOnboarding(ctx, r, large, small, ""))
+	return errors.Join(large.settle(ctx), o.compareOnboarding(ctx, r, large, small, ""))
 }
 
-func compareOnboarding(ctx context.Context, r *report, large, small arena, suffix string) error {
+func (o options) compareOnboarding(ctx context.Context, r *report, large, small arena, suffix string) error {
 	progress("Onboarding%s", suffix)
 	t, err := schedule{turn: 1, warmUp: 2}.run(ctx, 21, []request{small.onboarded, large.onboarded})
 	if err != nil {
 		return fmt.Errorf("onboarding: %w", err)
 	}
 	table([]string{"p50", fmt.Sprint(fewTenants, " tenants"), fmt.Sprint(large.tenants, " tenants")}, [][]string{{"Onboarding" + suffix, ms(t[0].p50()), ms(t[1].p50())}})
+	missed := r.missed
 	r.atMost(fmt.Sprintf("Onboarding%s: p50 at %d tenants over that at %d", suffix, large.tenants, fewTenants), ratio(t[1].p50(), t[0].p50()), 2, times)
+	if r.missed > missed {
+		return o.replay(ctx, large.cluster, "Onboarding"+suffix, 1, large.onboarded)
+	}
 	return large.settle(ctx)
 }
 

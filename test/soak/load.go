@@ -74,7 +74,7 @@ func outcome(err error) string {
 	if err == nil {
 		return "done"
 	}
-	for _, known := range []string{"HostClaimed", "HostNotAllowed", "WildcardDenied", "QuotaExceeded", "could not decide", "failed calling webhook"} {
+	for _, known := range []string{"HostClaimed", "HostNotAllowed", "WildcardDenied", "QuotaExceeded", "ShareExceeded", "could not decide", "failed calling webhook"} {
 		if strings.Contains(err.Error(), known) {
 			return known
 		}
