@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -20,7 +21,8 @@ type options struct {
 	tenants, samples int
 	parts            []string
 	plot, dir, pprof string
-	noise, profiles  string
+	profiles         string
+	noise            *regexp.Regexp
 	edits            time.Duration
 }
 
@@ -31,7 +33,8 @@ func main() {
 	flag.StringVar(&o.plot, "plot", "", "SVG file to draw the latencies in")
 	flag.StringVar(&o.dir, "dir", "", "folder to keep the large cluster's logs and kubeconfig in")
 	flag.StringVar(&o.pprof, "pprof", "", "address at which the large cluster's manager, and then the gateway, serves profiles")
-	flag.StringVar(&o.noise, "noise", "", "play only the noises whose names contain this")
+	o.noise = regexp.MustCompile("")
+	flag.TextVar(o.noise, "noise", regexp.MustCompile(""), "play only the noises whose names match this regular expression")
 	flag.StringVar(&o.profiles, "profiles", "", "folder to write CPU profiles of each miss and each noise to, and heap profiles of the manager")
 	flag.DurationVar(&o.edits, "edits", 5*time.Minute, "how long a tenant edits its route in the part edits")
 	parts := flag.String("parts", strings.Join(partNames(), ","), "what to measure")
@@ -65,8 +68,8 @@ func (o options) run(ctx context.Context) (err error) {
 			return fmt.Errorf("-parts has %q; use some of %s", part, strings.Join(partNames(), ","))
 		}
 	}
-	if o.noise != "" && len(o.chosen(slices.Concat(gatewayNoises(), storedNoises(), noises())))+len(o.chosenQuotaNoises()) == 0 {
-		return fmt.Errorf("-noise is %q, which is in the name of no noise", o.noise)
+	if o.wants("noisy") && len(o.chosen(slices.Concat(gatewayNoises(), storedNoises(), noises())))+len(o.chosenQuotaNoises()) == 0 {
+		return fmt.Errorf("-noise is %q, which matches the name of no noise", o.noise)
 	}
 	// The servers would inherit these, which change the manager's memory and the cost of a write.
 	if err := errors.Join(os.Unsetenv("GOGC"), os.Unsetenv("ETCD_UNSAFE_NO_FSYNC")); err != nil {

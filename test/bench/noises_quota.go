@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -45,7 +44,7 @@ func (o options) chosenQuotaNoises() []quotaNoise {
 		{name: "Quota: 6-CPU Pods in ten namespaces, thirty a second", namespaces: 10, play: churn("6", 30)},
 		{name: "Quota: small Pods that all fit, in 20 namespaces", namespaces: 20, play: takeTurns, fits: true},
 		{name: "Quota: 15 namespaces grow while both managers hang", namespaces: 15, play: churn("2", 15), hang: true},
-	}, func(n quotaNoise) bool { return !o.wants("noisy") || !strings.Contains(n.name, o.noise) })
+	}, func(n quotaNoise) bool { return !o.wants("noisy") || !o.noise.MatchString(n.name) })
 }
 
 func (o options) playQuotaNoises(ctx context.Context, r *report, c *cluster) error {

@@ -51,7 +51,7 @@ func (f figure) String() string {
 
 // chosen returns the noises that -parts and -noise ask for.
 func (o options) chosen(all []noise) []noise {
-	return slices.DeleteFunc(all, func(n noise) bool { return !o.wants("noisy") || !strings.Contains(n.name, o.noise) })
+	return slices.DeleteFunc(all, func(n noise) bool { return !o.wants("noisy") || !o.noise.MatchString(n.name) })
 }
 
 func (o options) noisy(ctx context.Context, r *report) (err error) {

@@ -19,6 +19,7 @@ import (
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/controllers/apply"
 	"github.com/hostfence/hostfence/internal/tenancy"
 )
 
@@ -86,7 +87,7 @@ func (o original) copyAs(ctx context.Context, c client.Client, name string) erro
 		object.SetResourceVersion("")
 		object.SetManagedFields(nil)
 		whole := object.DeepCopyObject().(client.Object)
-		err := c.Create(ctx, object)
+		err := c.Create(ctx, object, client.FieldOwner(apply.CreationOwner)) // The manager would otherwise apply a namespace's labels again.
 		switch object.(type) {
 		case *v1beta3.Tenant, *corev1.ResourceQuota:
 			whole.SetResourceVersion(object.GetResourceVersion())
