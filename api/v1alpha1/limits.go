@@ -43,10 +43,16 @@ type Limits struct {
 	GatewayReloadsPerMinute int32 `json:"gatewayReloadsPerMinute,omitempty"`
 
 	// gatewayDrainingWorkers is how many NGINX workers of earlier configurations a gateway replica keeps for
-	// their open requests. The default is 16.
+	// their open requests. The default is 200, so that gatewayDrainingMiB is reached first.
 	// +optional
 	// +kubebuilder:validation:Minimum=1
 	GatewayDrainingWorkers int32 `json:"gatewayDrainingWorkers,omitempty"`
+
+	// gatewayDrainingMiB is how much memory those workers may hold. Past it, some are ended with their connections. A tenant
+	// whose changes have left behind a sixth of either limit gets one reload in 27 seconds. The default is 1,536.
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	GatewayDrainingMiB int32 `json:"gatewayDrainingMiB,omitempty"`
 
 	// certificatesPerChain is how many certificates the Secret of a listener may have. The default is 10.
 	// +optional

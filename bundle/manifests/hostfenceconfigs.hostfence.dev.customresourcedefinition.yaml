@@ -235,10 +235,17 @@ spec:
                     format: int32
                     minimum: 1
                     type: integer
+                  gatewayDrainingMiB:
+                    description: |-
+                      gatewayDrainingMiB is how much memory those workers may hold. Past it, some are ended with their connections. A tenant
+                      whose changes have left behind a sixth of either limit gets one reload in 27 seconds. The default is 1,536.
+                    format: int32
+                    minimum: 1
+                    type: integer
                   gatewayDrainingWorkers:
                     description: |-
                       gatewayDrainingWorkers is how many NGINX workers of earlier configurations a gateway replica keeps for
-                      their open requests. The default is 16.
+                      their open requests. The default is 200, so that gatewayDrainingMiB is reached first.
                     format: int32
                     minimum: 1
                     type: integer
@@ -569,10 +576,17 @@ spec:
                         format: int32
                         minimum: 1
                         type: integer
+                      gatewayDrainingMiB:
+                        description: |-
+                          gatewayDrainingMiB is how much memory those workers may hold. Past it, some are ended with their connections. A tenant
+                          whose changes have left behind a sixth of either limit gets one reload in 27 seconds. The default is 1,536.
+                        format: int32
+                        minimum: 1
+                        type: integer
                       gatewayDrainingWorkers:
                         description: |-
                           gatewayDrainingWorkers is how many NGINX workers of earlier configurations a gateway replica keeps for
-                          their open requests. The default is 16.
+                          their open requests. The default is 200, so that gatewayDrainingMiB is reached first.
                         format: int32
                         minimum: 1
                         type: integer

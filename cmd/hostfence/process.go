@@ -89,7 +89,9 @@ func (p *process) newManager(ctx context.Context, name string, options ctrl.Opti
 	}
 
 	options.Scheme = scheme.New()
-	options.Cache.NewInformer = watch.NewInformer
+	if options.Cache.NewInformer == nil {
+		options.Cache.NewInformer = watch.NewInformer
+	}
 	options.HealthProbeBindAddress, options.PprofBindAddress = p.probeBind, p.pprofBind
 	options.Metrics = metricsserver.Options{BindAddress: p.metricsBind, SecureServing: p.metricsSecure}
 	if p.metricsSecure {

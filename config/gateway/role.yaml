@@ -8,14 +8,8 @@ rules:
   - ""
   resources:
   - configmaps
-  - secrets
-  verbs:
-  - list
-  - watch
-- apiGroups:
-  - ""
-  resources:
   - namespaces
+  - secrets
   - services
   verbs:
   - get
@@ -80,6 +74,7 @@ rules:
   resources:
   - endpointslices
   verbs:
+  - get
   - list
   - watch
 - apiGroups:

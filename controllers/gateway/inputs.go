@@ -2,18 +2,16 @@ package gateway
 
 import (
 	"context"
-	"maps"
 	"sync/atomic"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/fields"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	v1 "sigs.k8s.io/gateway-api/apis/v1"
 	"sigs.k8s.io/gateway-api/apis/v1beta1"
@@ -42,8 +40,8 @@ func inputKinds() []*input {
 		{object: &v1alpha1.RouteService{}, list: &v1alpha1.RouteServiceList{}},
 		{object: &corev1.Service{}, list: &corev1.ServiceList{}},
 		{object: &discoveryv1.EndpointSlice{}, list: &discoveryv1.EndpointSliceList{}},
-		{object: &corev1.Secret{}, list: &corev1.SecretList{}},
-		{object: &corev1.ConfigMap{}, list: &corev1.ConfigMapList{}},
+		metadataOf("Secret"),
+		metadataOf("ConfigMap"),
 		{object: &v1.ListenerSet{}, list: &v1.ListenerSetList{}, optional: true},
 		{object: &v1.GRPCRoute{}, list: &v1.GRPCRouteList{}, optional: true},
 		{object: &v1.TLSRoute{}, list: &v1.TLSRouteList{}, optional: true},
@@ -54,24 +52,11 @@ func inputKinds() []*input {
 	}
 }
 
-// CacheOptions caches only TLS Secrets, and of a ConfigMap only its CA certificates. The handovers in the gateway's namespace are kept whole.
-func CacheOptions(namespace string) cache.Options {
-	return cache.Options{
-		DefaultTransform: cache.TransformStripManagedFields(),
-		ByObject: map[client.Object]cache.ByObject{
-			&corev1.Secret{}:    {Field: fields.OneTermEqualSelector("type", string(corev1.SecretTypeTLS))},
-			&corev1.ConfigMap{}: {Transform: onlyCertificates(client.ObjectKey{Namespace: namespace, Name: translate.HandoversName})},
-		},
-	}
-}
-
-func onlyCertificates(except client.ObjectKey) func(any) (any, error) {
-	return func(object any) (any, error) {
-		if c, ok := object.(*corev1.ConfigMap); ok && client.ObjectKeyFromObject(c) != except {
-			c.ManagedFields, c.Annotations, c.BinaryData = nil, nil, nil
-			maps.DeleteFunc(c.Data, func(key, _ string) bool { return key != translate.CAKey })
-		}
-		return object, nil
+// metadataOf watches a core kind without its content, which is read only for the objects that something refers to.
+func metadataOf(kind string) *input {
+	return &input{
+		object: &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: kind}},
+		list:   &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: kind + "List"}},
 	}
 }
 

@@ -37,8 +37,17 @@ func (r *limitReporter) requests(tenant string) {
 	}
 }
 
-func (r *limitReporter) reloads(s *served, tenant string) {
-	r.report(s, tenant, "gatewayReloadsPerMinute", s.Limits.GatewayReloadsPerMinute, "reloads in a minute, so its next changes wait their turn")
+// reloads takes the field of the limit that the tenant's changes wait for.
+func (r *limitReporter) reloads(s *served, tenant, field string) {
+	const leftBehind = " that its changes have left to open connections, so its next changes wait up to 30 s"
+	switch field {
+	case drainingMiBField:
+		r.report(s, tenant, field, s.Limits.GatewayDrainingMiB/drainingParts, "MiB of old NGINX workers"+leftBehind)
+	case drainingWorkersField:
+		r.report(s, tenant, field, s.Limits.GatewayDrainingWorkers/drainingParts, "old NGINX workers"+leftBehind)
+	default:
+		r.report(s, tenant, field, s.Limits.GatewayReloadsPerMinute, "reloads in a minute, so its next changes wait their turn")
+	}
 }
 
 // report counts the occurrence, and puts an Event on one served route in each of the tenant's namespaces.

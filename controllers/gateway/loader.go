@@ -5,11 +5,13 @@ import (
 	"errors"
 	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/events"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -28,6 +30,8 @@ const (
 	// unchargedInterval is the least time between reloads that change no namespace's own objects, and so count against no
 	// tenant's limit. A tenant's new Ingress causes one if its name must be blocked from somebody else's wildcard route.
 	unchargedInterval = time.Second
+	// drainingPoll is how often the loader looks whether workers have ended while a tenant waits.
+	drainingPoll = time.Second
 )
 
 // snapshotSource reads the cluster for the loader, and translates with the cluster's present policies and owners.
@@ -49,6 +53,7 @@ type served struct {
 // loader keeps this replica's NGINX in step with the cluster.
 type loader struct {
 	snapshots snapshotSource
+	contents  contents
 	handovers handoverStore
 	nginx     *nginx.Supervisor
 	proxy     *routeservice.Proxy
@@ -66,6 +71,10 @@ type loader struct {
 	backoff wait.Backoff
 	// dueAt is when an update is needed even if nothing changes. It is zero for never.
 	dueAt time.Time
+	// waiting has the tenants whose changes the last update held back, as pace.waiting returns them.
+	waiting map[string]string
+	// causes are the tenants whose changes the present update loads.
+	causes []string
 	// reloadedAt is when NGINX last reloaded. nextUnchargedReload is the earliest time for a reload that counts against no tenant.
 	reloadedAt, nextUnchargedReload time.Time
 
@@ -80,7 +89,7 @@ type loader struct {
 
 func (l *loader) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
 	changed := l.changes.drain(l.last.result.Reads)
-	if changed || (!l.dueAt.IsZero() && !time.Now().Before(l.dueAt)) {
+	if changed || (!l.dueAt.IsZero() && !time.Now().Before(l.dueAt)) || l.waitHasEnded() {
 		if err := l.update(ctx); err != nil {
 			l.changes.note(nil)
 			return ctrl.Result{}, err
@@ -89,7 +98,22 @@ func (l *loader) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, er
 	if l.dueAt.IsZero() {
 		return ctrl.Result{}, nil
 	}
-	return ctrl.Result{RequeueAfter: max(time.Until(l.dueAt), time.Millisecond)}, nil
+	after := max(time.Until(l.dueAt), time.Millisecond)
+	for _, field := range l.waiting {
+		if field != reloadsField {
+			after = min(after, drainingPoll)
+		}
+	}
+	return ctrl.Result{RequeueAfter: after}, nil
+}
+
+// waitHasEnded reports whether a tenant that waits may reload early, since the workers that it left behind have ended.
+func (l *loader) waitHasEnded() bool {
+	if len(l.waiting) == 0 {
+		return false
+	}
+	waiting, _ := l.pace.waiting(l.last.Limits, usageOf(l.nginx.Draining()), time.Now())
+	return slices.ContainsFunc(slices.Collect(maps.Keys(l.waiting)), func(tenant string) bool { return waiting[tenant] == "" })
 }
 
 // update loads the cluster as it is now, without the namespaces that NGINX refuses. A tenant that has used up
@@ -101,11 +125,15 @@ func (l *loader) update(ctx context.Context) error {
 	}
 	defer l.nginx.DropUnusedKeys()
 	l.newer, snap.LeftOut = nil, map[string]bool{}
-	waiting, nextAllowed := l.pace.waiting(snap, time.Now())
-	snap = withEarlierObjects(snap, l.last.Snapshot, waiting)
-	clear(snap.LeftOut)
-
-	result := l.translate(snap)
+	takenAt, draining := time.Now(), usageOf(l.nginx.Draining())
+	waiting, nextAllowed := l.pace.waiting(snap.Limits, draining, takenAt)
+	l.waiting = waiting
+	l.contents.forgetDeleted(snap)
+	snap, result, unread, err := l.withContents(ctx, l.heldBack(snap, namespacesOf(snap, waiting)))
+	if err != nil {
+		return err
+	}
+	complete = complete && len(unread) == 0
 	digests := result.Digests()
 	// If NGINX refuses the result, the cause is looked for among the suspects first.
 	suspects := changedNamespaces(snap, digests, l.last.digests)
@@ -120,13 +148,19 @@ func (l *loader) update(ctx context.Context) error {
 		}
 	}
 	began, uncharged := time.Now(), len(suspects) == 0
-	if uncharged && began.Before(l.nextUnchargedReload) {
-		l.dueAt = l.nextUnchargedReload
-		return nil
-	}
 	if len(snap.LeftOut) > 0 {
 		result = l.translate(snap)
 	}
+	if uncharged {
+		if next := l.unchargedReloadAt(snap, result, draining); began.Before(next) {
+			l.dueAt = earliest(next, earliest(nextAllowed, l.retryAt))
+			if !complete {
+				l.dueAt = earliest(l.dueAt, began.Add(unchargedInterval))
+			}
+			return nil
+		}
+	}
+	l.causes = sets.List(tenantsOf(snap, changed))
 	result, err = l.loadOrLeaveOut(ctx, snap, result, suspects)
 	if err != nil {
 		return err
@@ -136,19 +170,58 @@ func (l *loader) update(ctx context.Context) error {
 		l.nextUnchargedReload = l.reloadedAt.Add(unchargedInterval)
 	}
 	if l.last.Namespaces != nil {
-		l.pace.charge(snap, changed, time.Now())
+		// A tenant that waits has changed only by a revocation, which must not lengthen its wait.
+		l.pace.charge(snap, slices.DeleteFunc(changed, func(name string) bool { return waiting[snap.Namespaces[name].Tenant] != "" }), takenAt)
 	}
 	l.scheduleRetry(len(snap.LeftOut) > 0, retrying)
 	l.dueAt = earliest(nextAllowed, l.retryAt)
-	if err := l.handovers.save(ctx, snap, result); err != nil {
-		ctrl.LoggerFrom(ctx).Error(err, "Cannot store which names have been handed over", "configMap", translate.HandoversName)
-		l.dueAt = earliest(l.dueAt, time.Now().Add(handoverTimeout))
+	// The stored handovers may be among what is unread, and must not be overwritten unseen.
+	if !slices.Contains(unread, snap.Service.Namespace) {
+		if err := l.handovers.save(ctx, snap, result); err != nil {
+			ctrl.LoggerFrom(ctx).Error(err, "Cannot store which names have been handed over", "configMap", translate.HandoversName)
+			l.dueAt = earliest(l.dueAt, time.Now().Add(handoverTimeout))
+		}
 	}
 	if !complete {
 		l.dueAt = time.Now().Add(100 * time.Millisecond)
 	}
-	l.finish(served{Snapshot: snap, result: result, complete: complete, digests: digests}, waiting)
+	l.finish(served{Snapshot: snap, result: result, complete: complete, digests: digests})
 	return nil
+}
+
+// heldBack gives the namespaces the objects that they had in the last update.
+func (l *loader) heldBack(snap translate.Snapshot, namespaces []string) translate.Snapshot {
+	snap = withEarlierObjects(snap, l.last.Snapshot, namespaces)
+	clear(snap.LeftOut)
+	return snap
+}
+
+// withContents reads what the snapshot refers to, and translates it. A namespace whose objects cannot be read in time is held back.
+// The first update has nothing to fall back on, so it reads everything or fails.
+func (l *loader) withContents(ctx context.Context, snap translate.Snapshot) (_ translate.Snapshot, _ translate.Result, unread []string, _ error) {
+	first, limit := l.last.Namespaces == nil, readTime
+	if first {
+		limit = firstReadTime
+	}
+	snap, result, unread, err := l.contents.fill(ctx, snap, l.translate, limit)
+	if len(unread) == 0 {
+		return snap, result, nil, nil
+	} else if first {
+		return snap, result, unread, err
+	}
+	ctrl.LoggerFrom(ctx).Error(err, "Changes wait until the objects that they refer to are read", "namespaces", unread)
+	snap = l.heldBack(snap, unread)
+	return snap, l.translate(snap), unread, nil
+}
+
+// unchargedReloadAt returns the earliest time for a reload that counts against no tenant. While draining workers are short of room, a reload that only
+// blocks or frees names waits as a tenant's would: otherwise a tenant that waits could still cause one a second, by editing its hostnames.
+func (l *loader) unchargedReloadAt(snap translate.Snapshot, result translate.Result, draining drainingUsage) time.Time {
+	if last := l.last.result; draining.total.pastPart(snap.Limits) != "" && reflect.DeepEqual(result.Config.Edge, last.Config.Edge) &&
+		reflect.DeepEqual(result.Bindings, last.Bindings) && !l.nginx.Serves(nginx.Render(result.Config, l.settings)) {
+		return l.reloadedAt.Add(drainingInterval)
+	}
+	return l.nextUnchargedReload
 }
 
 // translate keeps the handovers that have finished, so that a previous holder's routes never get a name back.
@@ -189,14 +262,14 @@ func (l *loader) scheduleRetry(anyLeftOut, retried bool) {
 }
 
 // finish records a loaded update, hands it to the status writer, and tells the tenants whose namespaces had to wait.
-func (l *loader) finish(s served, waiting []string) {
+func (l *loader) finish(s served) {
 	l.last = s
 	l.proxy.Retire(s.result.Bindings)
 	l.metrics.leftOut.Set(float64(len(s.LeftOut)))
 	l.metrics.setExpiries(s.result)
 	l.publish(&s)
-	for tenant := range tenantsOf(s.Snapshot, waiting) {
-		l.limits.reloads(&s, tenant)
+	for tenant, field := range l.waiting {
+		l.limits.reloads(&s, tenant, field)
 	}
 }
 
@@ -214,6 +287,7 @@ func (l *loader) load(ctx context.Context, snap translate.Snapshot, result trans
 		result = l.translate(snap)
 		rendered = nginx.Render(result.Config, l.settings)
 	}
+	rendered.Causes = l.causes
 	return result, l.activate(ctx, snap, result, rendered)
 }
 

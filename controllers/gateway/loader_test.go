@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"net"
 	"net/http"
 	"os"
 	"sync"
@@ -250,4 +251,26 @@ func TestReloadsThatNoTenantPaysForAreSpaced(t *testing.T) {
 	r.Expect(r.reconcile()).To(BeZero())
 	r.Expect(r.answers("calm", "/second")).To(BeTrue())
 	r.Expect(r.answers("b.noisy", "/")).To(BeFalse())
+
+	t.Log("While old workers are short of room, it waits as long as a tenant's change")
+	r.snap.Limits.GatewayDrainingWorkers = 2
+	r.keepWorker()
+	r.route("calm", "/third")
+	r.Expect(r.reconcile()).Error().NotTo(HaveOccurred())
+	r.nextUnchargedReload = time.Time{}
+	hold("c.noisy")
+	r.Expect(r.reconcile()).NotTo(BeZero())
+	r.Expect(r.answers("c.noisy", "/")).To(BeTrue())
+	r.reloadedAt, r.dueAt = r.reloadedAt.Add(-drainingInterval), time.Now()
+	r.Expect(r.reconcile()).Error().NotTo(HaveOccurred())
+	r.Expect(r.answers("c.noisy", "/")).To(BeFalse())
+}
+
+// keepWorker leaves a request unfinished, which keeps the present worker for some seconds after a reload.
+func (r *rig) keepWorker() {
+	conn, err := net.Dial("tcp", r.settings.HTTP.String())
+	r.Expect(err).NotTo(HaveOccurred())
+	r.t.Cleanup(func() { _ = conn.Close() })
+	r.Expect(io.WriteString(conn, "GET / HTTP/1.1\r\n")).NotTo(BeZero())
+	r.Expect(r.answers("calm", "/")).Error().NotTo(HaveOccurred())
 }

@@ -9,12 +9,12 @@ import (
 )
 
 type metrics struct {
-	reloads          *prometheus.CounterVec
-	restarts         prometheus.Counter
-	leftOut          prometheus.Gauge
-	limited, dropped *prometheus.CounterVec
-	endedWorkers     prometheus.Counter
-	expiry           *prometheus.GaugeVec
+	reloads                      *prometheus.CounterVec
+	restarts                     prometheus.Counter
+	leftOut                      prometheus.Gauge
+	limited, dropped             *prometheus.CounterVec
+	endedWorkers, cutConnections prometheus.Counter
+	expiry                       *prometheus.GaugeVec
 	// secrets are the label values that expiry has.
 	secrets sets.Set[string]
 }
@@ -40,7 +40,11 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 		}, []string{"log"}),
 		endedWorkers: factory.NewCounter(prometheus.CounterOpts{
 			Name: "hostfence_gateway_draining_workers_ended_total",
-			Help: "Workers of earlier configurations that were ended, with their requests, because there were too many.",
+			Help: "Workers of earlier configurations that were ended, with their requests, to stay within the limits on draining workers.",
+		}),
+		cutConnections: factory.NewCounter(prometheus.CounterOpts{
+			Name: "hostfence_gateway_connections_cut_total",
+			Help: "Connections of clients that were cut to stay within the limits on draining workers.",
 		}),
 		expiry: factory.NewGaugeVec(prometheus.GaugeOpts{
 			Name: "hostfence_gateway_certificate_expiry_timestamp_seconds",
@@ -55,13 +59,22 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 	m.reloads.WithLabelValues("failure")
 	m.limited.WithLabelValues("requestsPerTenant")
 	m.limited.WithLabelValues("gatewayReloadsPerMinute")
+	m.limited.WithLabelValues("gatewayDrainingMiB")
+	m.limited.WithLabelValues("gatewayDrainingWorkers")
 	m.dropped.WithLabelValues("access")
 	m.dropped.WithLabelValues("error")
 	return m
 }
 
-func (m *metrics) observe(s *nginx.Supervisor) {
+func (m *metrics) observe(s *nginx.Supervisor, registry prometheus.Registerer) {
+	promauto.With(registry).NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "hostfence_gateway_draining_bytes",
+		Help: "Memory of the workers of earlier configurations that still have requests.",
+	}, func() float64 { return float64(usageOf(s.Draining()).total.bytes) })
 	s.Restarted = m.restarts.Inc
 	s.Dropped = func(log string) { m.dropped.WithLabelValues(log).Inc() }
-	s.EndedWorkers = func(workers int) { m.endedWorkers.Add(float64(workers)) }
+	s.EndedWorkers = func(workers, connections int) {
+		m.endedWorkers.Add(float64(workers))
+		m.cutConnections.Add(float64(connections))
+	}
 }

@@ -42,7 +42,7 @@ type Options struct {
 // writer. Each reconciles a single request, which stands for the whole cluster.
 func Setup(mgr ctrl.Manager, feed *watch.Feed, supervisor *nginx.Supervisor, proxy *routeservice.Proxy, o Options, registry prometheus.Registerer) error {
 	metrics := newMetrics(registry)
-	metrics.observe(supervisor)
+	metrics.observe(supervisor, registry)
 
 	var latest atomic.Pointer[served]
 	recorder := mgr.GetEventRecorder("hostfence-gateway")
@@ -69,6 +69,7 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, supervisor *nginx.Supervisor, pro
 	l := &loader{
 		snapshots: &snapshotter{reader: mgr.GetClient(), inputs: kinds, feed: feed, options: o, installation: installation},
 		handovers: handoverStore{writer: mgr.GetClient(), currentFor: feed.CurrentFor},
+		contents:  contents{reader: mgr.GetAPIReader()},
 		nginx:     supervisor,
 		proxy:     proxy,
 		settings:  o.NGINX,

@@ -138,7 +138,8 @@ func withDefaultLimits(l v1alpha1.Limits) v1alpha1.Limits {
 	l.GatewayEntriesPerTenant = cmp.Or(l.GatewayEntriesPerTenant, 10_000)
 	l.RequestsPerTenant = cmp.Or(l.RequestsPerTenant, 2048)
 	l.GatewayReloadsPerMinute = cmp.Or(l.GatewayReloadsPerMinute, 30)
-	l.GatewayDrainingWorkers = cmp.Or(l.GatewayDrainingWorkers, 16)
+	l.GatewayDrainingWorkers = cmp.Or(l.GatewayDrainingWorkers, 200)
+	l.GatewayDrainingMiB = cmp.Or(l.GatewayDrainingMiB, 1536)
 	l.CertificatesPerChain = cmp.Or(l.CertificatesPerChain, 10)
 	l.CertificatesPerBundle = cmp.Or(l.CertificatesPerBundle, 200)
 	return l

@@ -55,10 +55,8 @@ var _ = Describe("Fair share", func() {
 		awaitOnBoth(s.host, HaveStatus(404))
 		Expect(cluster.Get(ctx, client.ObjectKeyFromObject(s.gateway), s.gateway)).To(Succeed())
 
-		reconciles := func() float64 {
-			return metric("controller_runtime_reconcile_total", controlplane.Labels{"controller": "nginx"})
-		}
-		Eventually(func(g Gomega) { g.Consistently(reconciles, "500ms", "100ms").Should(Equal(reconciles())) }).Should(Succeed())
+		loads := func() float64 { return reconciles("nginx") }
+		Consistently(loads, "1s", "100ms").Should(Equal(atRest(loads)))
 	})
 
 	It("has a liveness check of NGINX", func() {

@@ -103,11 +103,10 @@ var _ = Describe("Status", func() {
 		}, BeZero()))
 
 		By("translating again with nothing to say")
-		Eventually(func(g Gomega) {
-			settled := statusWrites()
-			Expect(cluster.Edit(ctx, route, func() { route.Labels = map[string]string{"edit": UniqueName("n")} })).To(Succeed())
-			g.Consistently(statusWrites, "1200ms", "400ms").Should(Equal(settled))
-		}).Should(Succeed())
+		settled, passes := atRest(statusWrites), reconciles("gateway-status")
+		Expect(cluster.Edit(ctx, route, func() { route.Labels = map[string]string{"edit": "once"} })).To(Succeed())
+		Eventually(reconciles).WithArguments("gateway-status").Should(BeNumerically(">", passes))
+		Consistently(statusWrites, "1200ms", "400ms").Should(Equal(settled))
 
 		By("stopping the leader")
 		DeferCleanup(gateway.Restart, ctx)

@@ -32,8 +32,9 @@ type Edge struct {
 	ProxyProtocol bool
 	// RequestsPerTenant bounds a tenant's requests in flight. Zero is no bound.
 	RequestsPerTenant int32
-	// DrainingWorkers bounds the workers that earlier configurations leave behind. Zero is no bound.
+	// DrainingWorkers and DrainingBytes bound the workers that earlier configurations leave behind, and their memory. Zero is no bound.
 	DrainingWorkers int32
+	DrainingBytes   int64
 }
 
 // Port is a listener's port on one address.

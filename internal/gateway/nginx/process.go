@@ -28,9 +28,9 @@ type process struct {
 	// masterUnresponsive is set if the master did not answer the last liveness probe.
 	masterUnresponsive, reloading atomic.Bool
 
-	// loadedAt is when the present workers started. draining are the workers of earlier configurations, oldest first.
+	// loadedAt is when the present workers started.
 	loadedAt time.Time
-	draining []drainingWorker
+	draining draining
 }
 
 // start runs NGINX, and passes each line of its two logs to a function, which must not block.

@@ -32,9 +32,13 @@ const (
 type Rendered struct {
 	Text []byte
 	// Version identifies the text. An NGINX that has loaded it reports it.
-	Version         string
+	Version string
+	// Causes say who asked for it, and come back from Supervisor.Draining. The caller may set them.
+	Causes []string
+
 	certificates    map[string]*model.Certificate
 	drainingWorkers int
+	drainingBytes   int64
 }
 
 type renderer struct {
@@ -66,7 +70,7 @@ func Render(c model.Config, s Settings) Rendered {
 	version := fmt.Sprintf("%.8x", sha256.Sum256(r.out.Bytes()))
 	r.section("server", func() { r.lines("listen unix:"+versionSocket, "access_log off", "return 200 "+model.Quote(version)) })
 	r.out.WriteString("}\n")
-	return Rendered{Text: r.out.Bytes(), Version: version, certificates: r.certificates, drainingWorkers: int(c.DrainingWorkers)}
+	return Rendered{Text: r.out.Bytes(), Version: version, certificates: r.certificates, drainingWorkers: int(c.DrainingWorkers), drainingBytes: c.DrainingBytes}
 }
 
 func (r *renderer) preamble(c model.Config) {

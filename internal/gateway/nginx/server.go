@@ -30,7 +30,7 @@ func (r *renderer) server(s model.Server) {
 			options = " ssl"
 		}
 		if len(s.Hosts) == 0 {
-			options += " default_server"
+			options += " default_server backlog=4096"
 			if r.edge.ProxyProtocol {
 				options += " proxy_protocol"
 			}

@@ -109,7 +109,9 @@ func Detect(ctx context.Context, binary string) (Features, error) {
 }
 
 const (
-	minConnections = 16384
+	// minConnections leaves room for clients that never finish their headers, which NGINX cannot close early to make room.
+	// Each costs about 400 bytes in every worker, used or not, and so in every draining one.
+	minConnections = 24576
 	// connectionsPerRequest is twice the four connections of a request that passes a hairpinned route service. A worker
 	// that has all of one tenant's requests thus keeps half of its connections for the other tenants.
 	connectionsPerRequest = 8

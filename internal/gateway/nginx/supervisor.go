@@ -36,10 +36,10 @@ type Supervisor struct {
 	// Restarted is called whenever NGINX had to be started again.
 	Restarted func()
 	// These may be nil, and must not block. Dropped is called for each line that the log "access" or "error" loses, Limited for
-	// each request past its tenant's limit, and EndedWorkers with the number of draining workers that a reload has ended.
+	// each request past its tenant's limit, and EndedWorkers with the draining workers that a reload has ended, and their clients' connections.
 	Dropped      func(log string)
 	Limited      func(tenant string)
-	EndedWorkers func(count int)
+	EndedWorkers func(workers, connections int)
 
 	accessLines, errorLines logQueue
 
@@ -96,17 +96,17 @@ func (s *Supervisor) activate(ctx context.Context, r Rendered) error {
 		return err
 	}
 	if p := s.current.Load(); p.running() {
-		replaced := p.workers()
+		replaced := p.accepting()
 		if err := p.reload(); err != nil {
 			return err
 		}
 		if err := p.awaitVersion(ctx, s.Workdir, r); err != nil {
 			return err
 		}
-		p.awaitDraining(replaced)
-		ended := p.limitDraining(replaced, r.drainingWorkers)
+		awaitDraining(replaced)
+		workers, connections := p.limitDraining(replaced, r)
 		if s.EndedWorkers != nil {
-			s.EndedWorkers(ended)
+			s.EndedWorkers(workers, connections)
 		}
 		return nil
 	}

@@ -33,8 +33,8 @@ type rig struct {
 	backend  netip.AddrPort
 	client   *http.Client
 
-	dropped, cut atomic.Int64
-	limited      atomic.Value
+	dropped, ended, cut atomic.Int64
+	limited             atomic.Value
 }
 
 func newRig(t *testing.T, accessLog io.Writer) *rig {
@@ -71,7 +71,8 @@ func newRig(t *testing.T, accessLog io.Writer) *rig {
 
 	r.Supervisor = &Supervisor{
 		Workdir: workdir, Log: logr.Discard(), AccessLog: accessLog,
-		Dropped: func(string) { r.dropped.Add(1) }, Limited: func(tenant string) { r.limited.Store(tenant) }, EndedWorkers: func(n int) { r.cut.Add(int64(n)) },
+		Dropped: func(string) { r.dropped.Add(1) }, Limited: func(tenant string) { r.limited.Store(tenant) },
+		EndedWorkers: func(workers, connections int) { r.ended.Add(int64(workers)); r.cut.Add(int64(connections)) },
 	}
 	t.Cleanup(func() { r.current.Load().stop(0) })
 	return r
@@ -120,7 +121,7 @@ func TestWorkersHaveRoomBeyondOneTenant(t *testing.T) {
 	r := newRig(t, nil)
 	r.load(0, model.Edge{RequestsPerTenant: 2048})
 	r.Expect(r.current.Load().workers()).To(HaveLen(1))
-	files := min(16640, r.settings.MaxFiles)
+	files := min(24832, r.settings.MaxFiles)
 	for pid := range r.current.Load().workers() {
 		r.Expect(os.ReadFile(fmt.Sprintf("/proc/%d/limits", pid))).To(MatchRegexp(`Max open files +%d +%[1]d `, files))
 	}
@@ -157,7 +158,7 @@ func TestDrainingWorkersAreBounded(t *testing.T) {
 		r.load(n, edge)
 	}
 	r.Eventually(r.current.Load().workers).Should(HaveLen(1 + 4))
-	r.Expect(r.cut.Load()).To(BeNumerically(">=", 4))
+	r.Expect(r.ended.Load()).To(BeEquivalentTo(4))
 	r.Expect(calmEnded.Load()).To(BeFalse(), "the stream from before the changes")
 	r.Expect(lastEnded.Load()).To(BeFalse(), "the newest stream")
 }

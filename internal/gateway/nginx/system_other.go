@@ -19,3 +19,7 @@ const reopenLogs = syscall.Signal(30)
 func maxFiles() int { return 0 }
 
 func largePipe() (r, w *os.File, err error) { return os.Pipe() }
+
+func memoryOf(int) int64 { return 0 }
+
+func clientsOf([]int) int { return 0 }

@@ -146,7 +146,10 @@ func (t *translator) assemble(groups []*serverGroup) model.Config {
 }
 
 func (t *translator) edge() model.Edge {
-	edge := model.Edge{ProxyProtocol: t.Settings.ProxyProtocol, RequestsPerTenant: t.Limits.RequestsPerTenant, DrainingWorkers: t.Limits.GatewayDrainingWorkers}
+	edge := model.Edge{
+		ProxyProtocol: t.Settings.ProxyProtocol, RequestsPerTenant: t.Limits.RequestsPerTenant,
+		DrainingWorkers: t.Limits.GatewayDrainingWorkers, DrainingBytes: int64(t.Limits.GatewayDrainingMiB) << 20,
+	}
 	for _, text := range t.Settings.TrustedProxies {
 		if prefix, err := netip.ParsePrefix(text); err == nil {
 			edge.TrustedProxies = appendNew(edge.TrustedProxies, prefix.Masked())

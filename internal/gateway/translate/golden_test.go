@@ -92,6 +92,15 @@ func TestGolden(t *testing.T) {
 			if again := s.translate(snap); nginx.Render(again.Config, settings).Version != rendered.Version || statuses(t, s, again) != statuses(t, s, result) {
 				t.Error("the result depends on the order of the snapshot")
 			}
+
+			for _, namespace := range snap.Namespaces {
+				for i, o := range namespace.Objects {
+					namespace.Objects[i] = translate.Reduce(o, snap.Service.Namespace)
+				}
+			}
+			if again := s.translate(snap); nginx.Render(again.Config, settings).Version != rendered.Version || statuses(t, s, again) != statuses(t, s, result) {
+				t.Error("the result depends on a field that Reduce drops")
+			}
 		})
 	}
 }

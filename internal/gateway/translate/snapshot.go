@@ -85,25 +85,27 @@ func ReferenceTo(o Object) (Reference, bool) {
 		return Reference{"Secret", keyOf(o)}, true
 	case *corev1.ConfigMap:
 		return Reference{"ConfigMap", keyOf(o)}, true
+	case *metav1.PartialObjectMetadata:
+		return Reference{o.Kind, keyOf(o)}, o.Kind == "Secret" || o.Kind == "ConfigMap"
 	}
 	return Reference{}, false
 }
 
 // index is a snapshot's objects by kind. Its lists are oldest first.
 type index struct {
-	gateways      []*v1.Gateway
-	listenerSets  []*v1.ListenerSet
-	routes        []Object
-	routeServices []*v1alpha1.RouteService
-	tlsPolicies   []*v1.BackendTLSPolicy
-	grants        map[string][]*v1.ReferenceGrant
-	referable     map[Reference][]Object
+	gateways                []*v1.Gateway
+	listenerSets            []*v1.ListenerSet
+	routes                  []Object
+	routeServices           []*v1alpha1.RouteService
+	tlsPolicies             []*v1.BackendTLSPolicy
+	grants                  map[string][]*v1.ReferenceGrant
+	referable, placeholders map[Reference][]Object
 	// reads are the references that were looked up, found or not.
 	reads map[Reference]bool
 }
 
 func indexOf(namespaces map[string]Namespace) *index {
-	x := &index{grants: map[string][]*v1.ReferenceGrant{}, referable: map[Reference][]Object{}, reads: map[Reference]bool{}}
+	x := &index{grants: map[string][]*v1.ReferenceGrant{}, referable: map[Reference][]Object{}, placeholders: map[Reference][]Object{}, reads: map[Reference]bool{}}
 	for _, namespace := range namespaces {
 		for _, object := range namespace.Objects {
 			x.add(object)
@@ -129,7 +131,9 @@ func (x *index) add(object Object) {
 	case *v1.ReferenceGrant:
 		x.grants[o.Namespace] = append(x.grants[o.Namespace], o)
 	default:
-		if ref, referable := ReferenceTo(o); referable {
+		if ref, referable := ReferenceTo(o); referable && IsPlaceholder(o) {
+			x.placeholders[ref] = append(x.placeholders[ref], o)
+		} else if referable {
 			x.referable[ref] = append(x.referable[ref], o)
 		} else if RouteStatus(o) != nil {
 			x.routes = append(x.routes, o)
@@ -138,12 +142,24 @@ func (x *index) add(object Object) {
 }
 
 // lookUp returns the objects of type T under a reference, and notes that the result depends on them.
+// It returns none while any is a placeholder, so that no Service is used whose endpoints have not all been checked.
 func lookUp[T Object](x *index, kind string, key types.NamespacedName) (all []T) {
 	x.reads[Reference{kind, key}] = true
+	if len(x.placeholders[Reference{kind, key}]) > 0 {
+		return nil
+	}
 	for _, o := range x.referable[Reference{kind, key}] {
 		if typed, ok := o.(T); ok {
 			all = append(all, typed)
 		}
+	}
+	return all
+}
+
+// unread returns the placeholders that were looked up.
+func (x *index) unread() (all []Object) {
+	for ref := range x.reads {
+		all = append(all, x.placeholders[ref]...)
 	}
 	return all
 }

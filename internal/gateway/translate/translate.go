@@ -32,6 +32,8 @@ type Result struct {
 	Services []GatewayService
 	// Reads are the Services, Secrets and ConfigMaps that were looked up. A change to any other cannot change the result.
 	Reads map[Reference]bool
+	// Unread are the placeholders among them, in any order. The result treats them as missing.
+	Unread []Object
 	// Tenants has those with a namespace in the snapshot.
 	Tenants map[string]bool
 	// HandedOver has the new holder of each moved name that it has served. The previous holder's routes never get such a
@@ -120,6 +122,7 @@ func Translate(s Snapshot, read Reader) Result {
 			r.ListenerSets[set.UID], r.Certificates[set.UID] = t.listenerSetStatus(set), certificatesOf(set.parent)
 		}
 	}
+	r.Unread = x.unread()
 	return r
 }
 

@@ -10,14 +10,8 @@ rules:
   - ""
   resources:
   - configmaps
-  - secrets
-  verbs:
-  - list
-  - watch
-- apiGroups:
-  - ""
-  resources:
   - namespaces
+  - secrets
   - services
   verbs:
   - get
@@ -82,6 +76,7 @@ rules:
   resources:
   - endpointslices
   verbs:
+  - get
   - list
   - watch
 - apiGroups:
