@@ -81,7 +81,8 @@ func (u *upgrade) upgradeSpecs(heading string) {
 		Expect(os.ReadFile(filepath.Join(u.checkout, "hostfence-backup.yaml"))).To(Mention("kind: Tenant", "kind: Quota", "kind: HostfenceConfig", "host: "+contested))
 	})
 
-	It("keeps every holder and refuses a forbidden host at each step, and ends enforced", func() {
+	It("keeps every holder and every budget and refuses a forbidden host at each step, and ends enforced", func() {
+		finishRace := u.keepRacing()
 		u.follow(heading)
 		Expect(u.image).NotTo(Equal(releasedImage))
 		// The API server takes a moment to learn of a changed webhook.
@@ -93,6 +94,11 @@ func (u *upgrade) upgradeSpecs(heading string) {
 		u.kubectl("wait", "--for=condition=Enforced", "tenants", "--all")
 		u.kubectl("wait", "--for=condition=Ready", "tenants", "--all")
 		Eventually(u.tryOtherRegistry).Should(MatchError(ContainSubstring("RegistryNotAllowed")))
+		finishRace()
+	})
+
+	It("lets any namespace use what is left of a stored budget", func() {
+		u.expectBudgetWhole()
 	})
 }
 
