@@ -110,7 +110,7 @@ func (c *cluster) fill(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	if err := errors.Join(c.bypassBalancer(ctx), c.countQuotas(ctx)); err != nil {
+	if err := c.countQuotas(ctx); err != nil {
 		return err
 	}
 	metrics, err := c.manager.Metrics(ctx)

@@ -38,7 +38,7 @@ func addThousandRoutes(ctx context.Context, s *stage) error {
 	})); err != nil {
 		return err
 	}
-	return errors.Join(s.gateway.Restart(ctx), s.bypassBalancer(ctx), e.awaitIdle(ctx), s.settle(ctx))
+	return errors.Join(s.gateway.Restart(ctx), e.awaitIdle(ctx), s.settle(ctx))
 }
 
 // editBesideSockets has the bystander open WebSockets through the gateway, and through a hand-written NGINX that reloads at each edit.

@@ -104,7 +104,7 @@ func (s *stage) open(ctx context.Context) (err error) {
 		return err
 	}
 	s.gateway, err = s.StartGateway(ctx, controlplane.GatewayOptions{Args: []string{"--leader-elect=false", "--pprof-bind-address=" + s.gatewayPprof}})
-	return errors.Join(err, s.bypassBalancer(ctx))
+	return err
 }
 
 // noise prints a noise's figures and the answers to its requests, and counts the bounds that were missed.

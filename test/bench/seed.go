@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"time"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -14,7 +15,9 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
@@ -26,19 +29,36 @@ import (
 // seeders is how many writes are in flight while a cluster is filled. etcd syncs them together.
 const seeders = 32
 
-// seed runs fill with no manager, no webhook and no admission policy, and then brings all three back.
+// seed runs fill with no manager, no webhook and no admission policy. The manager comes back last, and is called
+// directly: one that found itself not enforced would write that into every Tenant.
 func (c *cluster) seed(ctx context.Context, fill func() error) error {
 	var bindings admissionv1.ValidatingAdmissionPolicyBindingList
-	if err := errors.Join(c.manager.Stop(), c.List(ctx, &bindings), c.DeleteAllOf(ctx, &admissionv1.ValidatingAdmissionPolicyBinding{})); err != nil {
+	var webhooks admissionv1.ValidatingWebhookConfigurationList
+	if err := errors.Join(c.manager.Stop(), c.bypassBalancer(ctx), c.List(ctx, &bindings), c.List(ctx, &webhooks),
+		c.DeleteAllOf(ctx, &admissionv1.ValidatingAdmissionPolicyBinding{}), c.DeleteAllOf(ctx, &admissionv1.ValidatingWebhookConfiguration{}),
+	); err != nil {
 		return err
 	}
-	return c.WithoutWebhooks(ctx, func() error {
-		err := fill()
-		for _, binding := range bindings.Items {
-			binding.ResourceVersion, binding.UID = "", ""
-			err = errors.Join(err, c.Create(ctx, &binding))
-		}
-		return errors.Join(err, c.manager.Restart(ctx))
+	if err := c.awaitTenantProbe(ctx, true); err != nil {
+		return err
+	}
+	restore := func(item runtime.Object) error {
+		o := item.(client.Object)
+		o.SetResourceVersion("")
+		o.SetUID("")
+		return c.Create(ctx, o)
+	}
+	if err := errors.Join(fill(), meta.EachListItem(&bindings, restore), meta.EachListItem(&webhooks, restore)); err != nil {
+		return err
+	}
+	return errors.Join(c.awaitTenantProbe(ctx, false), c.manager.Restart(ctx))
+}
+
+// awaitTenantProbe waits until a dry run of a Tenant is admitted, or until it is not. With the manager stopped, that shows whether it is called.
+func (c *cluster) awaitTenantProbe(ctx context.Context, admitted bool) error {
+	return wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+		err := c.Create(ctx, &v1beta3.Tenant{ObjectMeta: metav1.ObjectMeta{Name: probeName}}, client.DryRunAll)
+		return (err == nil) == admitted, nil
 	})
 }
 
