@@ -98,6 +98,12 @@ func (c *cluster) fill(ctx context.Context) error {
 		return err
 	}
 	if err := c.seed(ctx, func() error {
+		// The API server takes a moment to forget a policy. This Ingress has no class, which a rule asks for.
+		if err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+			return c.Create(ctx, ingress(tenantName(c.unruled()), probeName, servedHost(c.unruled(), 0)), client.DryRunAll) == nil, nil
+		}); err != nil {
+			return fmt.Errorf("waiting for the admission policies to go: %w", err)
+		}
 		return parallel(ctx, seeders, c.tenants, func(ctx context.Context, n int) error {
 			if n > 0 && n%1000 == 0 {
 				progress("%d tenants", n)
