@@ -96,17 +96,9 @@ func (t *terminal) expect(command, output string, words []string) {
 	}
 }
 
-// outOfTime matches the refusals of a Pod whose booking in a quota got no verdict in its one second, as on a busy machine.
-var outOfTime = regexp.MustCompile(`deadline exceeded|Client\.Timeout|quota evaluation timed out|has been modified`)
-
-// kubectl shows a command and its output. Like a workload's controller, it repeats a request that ran out of time.
-func (t *terminal) kubectl(ctx context.Context, args string) (output string, err error) {
-	for range 5 {
-		output, err = t.cp.Kubectl(ctx, "", strings.Fields(args)...)
-		if !outOfTime.MatchString(output) {
-			break
-		}
-	}
+// kubectl shows a command and its output.
+func (t *terminal) kubectl(ctx context.Context, args string) (string, error) {
+	output, err := t.cp.Kubectl(ctx, "", strings.Fields(args)...)
 	show("kubectl "+args, output)
 	return output, err
 }

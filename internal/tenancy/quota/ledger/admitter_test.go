@@ -13,8 +13,11 @@ import (
 func TestWhatFitsEasilyNeedsNoClient(t *testing.T) {
 	s := newScene(t, "pods=8", "pods=2")
 	a := &Admitter{}
-	for range 2 {
-		s.Expect(a.Admit(t.Context(), s.stored("a"), pods(1))).To(BeEmpty())
+	for n := range int64(5) {
+		before := s.stored("a")
+		s.Expect(a.Admit(t.Context(), before, pods(1))).To(BeEmpty())
+		s.book("a", n+1)
+		a.observe(before, s.stored("a"))
 	}
 }
 
@@ -30,8 +33,8 @@ func TestAReplicaKeepsRoomForWhatAnotherHasAdmitted(t *testing.T) {
 		func(e quota.Excess) string { return e.Detail("red") }, ContainSubstring("requested 4, uses 7"))))
 	s.Expect(s.shares()).To(Equal([]string{"pods=8", "pods=2"}))
 
-	s.Expect(second.Admit(t.Context(), s.stored("b"), pods(4))).To(BeEmpty(), "they were never booked")
-	s.Expect(s.shares()).To(Equal([]string{"pods=4", "pods=6"}))
+	s.Expect(second.Admit(t.Context(), s.stored("b"), pods(10))).To(BeEmpty(), "they were never booked")
+	s.Expect(s.shares()).To(Equal([]string{"pods=0", "pods=10"}))
 }
 
 func TestABookedObjectIsNotCountedTwice(t *testing.T) {
