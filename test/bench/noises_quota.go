@@ -41,7 +41,7 @@ type spender struct {
 func (o options) chosenQuotaNoises() []quotaNoise {
 	return slices.DeleteFunc([]quotaNoise{
 		{name: "Quota: 6-CPU Pods in ten namespaces, three a second", namespaces: 10, play: churn("6", 3)},
-		{name: "Quota: 6-CPU Pods in ten namespaces, thirty a second", namespaces: 10, play: churn("6", 30)},
+		{name: "Quota: 6-CPU Pods in ten namespaces, up to thirty a second", namespaces: 10, play: churn("6", 30)},
 		{name: "Quota: small Pods that all fit, in 20 namespaces", namespaces: 20, play: takeTurns, fits: true},
 		{name: "Quota: 15 namespaces grow while both managers hang", namespaces: 15, play: churn("2", 15), hang: true},
 	}, func(n quotaNoise) bool { return !o.wants("noisy") || !o.noise.MatchString(n.name) })
