@@ -27,7 +27,7 @@ func (s *site) outageSpec() {
 		s.kill()
 
 		Expect(s.Create(ctx, Ingress(doomed.Name, s.team.Host("new")))).To(failToCall("hosts"))
-		Expect(s.Edit(ctx, kept, func() { kept.Spec.Rules[0].Host = s.team.Host("moved") })).To(failToCall("hosts"))
+		Expect(s.Edit(ctx, kept, func() { kept.Spec.Rules[0].Host = s.team.Host("moved") })).To(failToCall("changed-hosts"))
 		Expect(s.team.WritePolicy(ctx, nil)).To(failToCall("tenants"))
 		Expect(s.Edit(ctx, doomed, func() { doomed.Labels = map[string]string{TenantLabel: "other"} })).To(failToCall("namespaces"))
 
