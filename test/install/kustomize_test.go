@@ -28,6 +28,7 @@ var _ = Describe("config/default", Ordered, func() {
 		s.run()
 	})
 
+	s.endToEndSpecs()
 	s.runningSpecs()
 
 	DescribeTable("applies again with no failed request, no new CA bundle and no drift", func(how string) {

@@ -129,6 +129,7 @@ var _ = Describe("The bundle under OLM v0", Ordered, func() {
 		o.run()
 	})
 
+	o.endToEndSpecs()
 	o.runningSpecs()
 	o.samplesSpec()
 	o.selfManagedRotationSpec()

@@ -1,15 +1,23 @@
 package install
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	flowcontrolv1 "k8s.io/api/flowcontrol/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/hostfence/hostfence/api/v1beta1"
@@ -99,10 +107,14 @@ func (s *site) expectUnfenced() {
 }
 
 // policies names hostfence's admission policies, and then its bindings.
-func (s *site) policies() []string {
+func (s *site) policies() (names []string) {
 	GinkgoHelper()
-	names := strings.Fields(s.kubectl("get", "validatingadmissionpolicies,validatingadmissionpolicybindings", "--output=jsonpath={.items[*].metadata.name}"))
-	return slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, "hostfence") })
+	for _, object := range s.names(admissionv1.SchemeGroupVersion, "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding") {
+		if name := path.Base(object); strings.HasPrefix(name, "hostfence") {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // belongings lists every Ingress, and every namespace that is neither hostfence's nor terminating.
@@ -125,10 +137,30 @@ func (s *site) belongings() (names []string) {
 
 func (s *site) leftovers() []string {
 	GinkgoHelper()
-	all := s.kubectl("get", "--all-namespaces", "--output=name",
-		"validatingwebhookconfigurations,validatingadmissionpolicies,validatingadmissionpolicybindings,networkpolicies,resourcequotas,limitranges,"+
-			"customresourcedefinitions,clusterroles,clusterrolebindings,roles,rolebindings,deployments,services,leases,secrets,flowschemas,prioritylevelconfigurations")
-	return slices.DeleteFunc(strings.Fields(all), func(name string) bool {
+	all := slices.Concat(
+		s.names(admissionv1.SchemeGroupVersion, "ValidatingWebhookConfiguration", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"),
+		s.names(apiextensionsv1.SchemeGroupVersion, "CustomResourceDefinition"),
+		s.names(appsv1.SchemeGroupVersion, "Deployment"),
+		s.names(coordinationv1.SchemeGroupVersion, "Lease"),
+		s.names(corev1.SchemeGroupVersion, "ResourceQuota", "LimitRange", "Service", "Secret"),
+		s.names(flowcontrolv1.SchemeGroupVersion, "FlowSchema", "PriorityLevelConfiguration"),
+		s.names(networkingv1.SchemeGroupVersion, "NetworkPolicy"),
+		s.names(rbacv1.SchemeGroupVersion, "ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding"))
+	return slices.DeleteFunc(all, func(name string) bool {
 		return !strings.Contains(name, "hostfence") && !strings.Contains(name, "stakater")
 	})
+}
+
+// names lists the kinds in every namespace, in the form of `kubectl get --output=name`.
+func (s *site) names(version schema.GroupVersion, kinds ...string) (names []string) {
+	GinkgoHelper()
+	for _, kind := range kinds {
+		var list metav1.PartialObjectMetadataList
+		list.SetGroupVersionKind(version.WithKind(kind + "List"))
+		Expect(s.List(ctx, &list)).To(Succeed())
+		for _, item := range list.Items {
+			names = append(names, strings.ToLower(version.WithKind(kind).GroupKind().String())+"/"+item.Name)
+		}
+	}
+	return names
 }

@@ -78,9 +78,12 @@ func (s *site) kill() {
 	}
 }
 
+// endToEndSpecs try the rights and the webhooks that an installer has set up. The chart
+// needs no run of its own, since test/chart compares its objects with those of config/default.
+func (s *site) endToEndSpecs() { e2e.Specs(func() *rest.Config { return s.Config() }) }
+
 // runningSpecs hold for every installer.
 func (s *site) runningSpecs() {
-	e2e.Specs(func() *rest.Config { return s.Config() })
 	s.securitySpecs()
 	s.enforcedSpec()
 	It("asks AKS to leave the host webhooks' selectors alone", func() {
