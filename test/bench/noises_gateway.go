@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	v1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"github.com/hostfence/hostfence/internal/settings"
 	"github.com/hostfence/hostfence/internal/testing/traffic"
 )
 
@@ -183,8 +184,13 @@ func (t *noisyTenant) holdStreams(ctx context.Context, edits, streams int) error
 	}
 	time.Sleep(time.Second)
 	total, processes, err := nginxMemory(t.gateway)
-	t.figures = append(t.figures, figure{"NGINX's processes", float64(processes), 1 + 2 + 16, "%.0f"}, figure{"their memory", total, -1, "%.0f MiB"})
-	return err
+	metrics, metricsErr := t.gateway.Metrics(ctx)
+	limits := settings.Inputs{}.Settings().Limits
+	t.figures = append(t.figures,
+		figure{"Connections cut", metrics.Sum("hostfence_gateway_connections_cut_total", nil), 0, "%.0f"},
+		figure{"NGINX's processes", float64(processes), -1, "%.0f"},
+		figure{"Their memory", total, float64(limits.GatewayDrainingMiB), "%.0f MiB"})
+	return errors.Join(err, metricsErr)
 }
 
 // visitBystander asks a server for the route of addBystandersSite, on a new connection.
