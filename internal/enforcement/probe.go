@@ -37,7 +37,12 @@ func probe(ctx context.Context, c client.Client, namespace string) (Result, *Ans
 		// A tenant may store an Ingress of this name. A new host each time keeps the dry run from being an update that changes nothing.
 		ingress := networkingv1ac.Ingress(probeName, namespace).WithSpec(networkingv1ac.IngressSpec().
 			WithRules(networkingv1ac.IngressRule().WithHost("probe-" + rand.String(12) + ".hostfence.invalid")))
-		result, answer := outcome(HostsWebhook, c.Apply(ctx, ingress, client.DryRunAll, client.FieldOwner(probeName), client.ForceOwnership))
+		reply := c.Apply(ctx, ingress, client.DryRunAll, client.FieldOwner(probeName), client.ForceOwnership)
+		result, answer := outcome(HostsWebhook, reply)
+		if result.Reason == v1beta3.ReasonCheckFailed {
+			// Over a stored Ingress the dry run is an update, which has a webhook of its own.
+			result, answer = outcome(changedHostsWebhook, reply)
+		}
 		if result.Enforced() || result.Reason == v1beta3.ReasonWebhookUnreachable {
 			return result, answer
 		}

@@ -15,9 +15,10 @@ import (
 
 // The webhooks that the self-check or the manager's registration looks for by name.
 const (
-	HostsWebhook      = "hosts.hostfence.dev"
-	TenantsWebhook    = "tenants.hostfence.dev"
-	namespacesWebhook = "namespaces.hostfence.dev"
+	HostsWebhook        = "hosts.hostfence.dev"
+	TenantsWebhook      = "tenants.hostfence.dev"
+	changedHostsWebhook = "changed-hosts.hostfence.dev"
+	namespacesWebhook   = "namespaces.hostfence.dev"
 )
 
 // HostsPath is where a manager serves HostsWebhook, and every other webhook that judges hosts.
@@ -40,7 +41,7 @@ func webhooks(settings v1alpha1.HostfenceConfigSpec) []webhook {
 		rules:      kindRules(withHosts, create),
 		namespaces: inTenants,
 	}, {
-		name: "changed-hosts.hostfence.dev", path: HostsPath, writes: true,
+		name: changedHostsWebhook, path: HostsPath, writes: true,
 		rules:      kindRules(withHosts, update),
 		namespaces: inTenants,
 		when:       conditions{notJustFinalizing(), {Name: "hosts-may-change", Expression: hostsMayChange}},

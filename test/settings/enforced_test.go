@@ -189,5 +189,9 @@ var _ = Describe("The self-check", func() {
 		namesake.Spec.Rules[0].Host = team.Host("shop")
 		create(namesake)
 		Expect(check(team.Namespace)).To(verified)
+
+		By("trying the webhook for updates there, and not only that for namespaces")
+		editWebhook("changed-hosts.hostfence.dev", func(w *admissionv1.ValidatingWebhook) { w.ClientConfig.CABundle = nil })
+		Eventually(check).WithArguments(team.Namespace).Should(is(metav1.ConditionFalse, "WebhookUnreachable", "changed-hosts.hostfence.dev"))
 	})
 })
