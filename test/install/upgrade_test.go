@@ -90,6 +90,7 @@ func (u *upgrade) upgradeSpecs(heading string) {
 			output, err := u.shell("hostfence status")
 			g.Expect(err).NotTo(HaveOccurred(), output)
 		}).Should(Succeed())
+		Eventually(u.caBundles).Should(And(HaveKey("changed-hosts.hostfence.dev"), HaveKey("quota-counts.hostfence.dev"), HaveEach(HavePrefix("-----BEGIN CERTIFICATE-----"))))
 		Expect(u.follow("Verify")).To(Mention("True (Verified)", "hostfence-manager: 2"))
 		u.kubectl("wait", "--for=condition=Enforced", "tenants", "--all")
 		u.kubectl("wait", "--for=condition=Ready", "tenants", "--all")
