@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
 	toolscache "k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/tools/pager"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -46,24 +47,29 @@ func CacheOptions(namespace string) cache.Options {
 }
 
 // inSmallPages reduces a list page by page. Where the API server cannot stream a list, an informer would otherwise hold every whole object at once.
+// It returns the whole list: once a page has expired, the informer's own pager would ask again and take the answer for all there is.
 func inSmallPages(source toolscache.ListerWatcherWithContext, reduce func(translate.Object) translate.Object) *toolscache.ListWatch {
+	pages := &pager.ListPager{PageFn: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		page, err := source.ListWithContext(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		items, err := meta.ExtractList(page)
+		if err != nil {
+			return nil, err
+		}
+		for i, item := range items {
+			items[i] = reduce(item.(translate.Object))
+		}
+		return page, meta.SetList(page, items)
+	}}
 	return &toolscache.ListWatch{
 		WatchFuncWithContext: source.WatchWithContext,
 		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 			// With a resource version, the API server may ignore the limit.
 			options.Limit, options.ResourceVersion, options.ResourceVersionMatch = pageSize, "", ""
-			page, err := source.ListWithContext(ctx, options)
-			if err != nil {
-				return nil, err
-			}
-			items, err := meta.ExtractList(page)
-			if err != nil {
-				return nil, err
-			}
-			for i, item := range items {
-				items[i] = reduce(item.(translate.Object))
-			}
-			return page, meta.SetList(page, items)
+			list, _, err := pages.ListWithAlloc(ctx, options)
+			return list, err
 		},
 	}
 }

@@ -12,10 +12,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	toolscache "k8s.io/client-go/tools/cache"
+	"k8s.io/client-go/tools/pager"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	v1 "sigs.k8s.io/gateway-api/apis/v1"
 
@@ -107,21 +109,32 @@ func TestLargeObjectsAreReadAndKeptOnlyWhileARouteUsesThem(t *testing.T) {
 
 func TestAListIsReducedPageByPage(t *testing.T) {
 	g, large := NewWithT(t), strings.Repeat("x", 2000)
-	var asked metav1.ListOptions
+	var asked []metav1.ListOptions
+	var expired error
 	source := &toolscache.ListWatch{ListWithContextFunc: func(_ context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		asked = options
-		return &corev1.ServiceList{ListMeta: metav1.ListMeta{Continue: "more"}, Items: []corev1.Service{
-			{ObjectMeta: metav1.ObjectMeta{Name: "small", Annotations: map[string]string{"a": large}}, Spec: corev1.ServiceSpec{ClusterIP: "None", ExternalName: large}},
+		asked = append(asked, options)
+		if options.Continue == "" {
+			return &corev1.ServiceList{ListMeta: metav1.ListMeta{Continue: "more"}, Items: []corev1.Service{
+				{ObjectMeta: metav1.ObjectMeta{Name: "small", Annotations: map[string]string{"a": large}}, Spec: corev1.ServiceSpec{ClusterIP: "None", ExternalName: large}},
+			}}, nil
+		}
+		return &corev1.ServiceList{Items: []corev1.Service{
 			{ObjectMeta: metav1.ObjectMeta{Name: "large"}, Spec: corev1.ServiceSpec{Ports: make([]corev1.ServicePort, 200)}},
-		}}, nil
+		}}, expired
 	}}
-	page, err := inSmallPages(source, func(o translate.Object) translate.Object { return translate.ReduceUnused(o, "own") }).
-		ListWithContext(t.Context(), metav1.ListOptions{ResourceVersion: "0", Limit: 500})
+	// An informer lists through such a pager.
+	outer := pager.New(inSmallPages(source, func(o translate.Object) translate.Object { return translate.ReduceUnused(o, "own") }).ListWithContext)
+
+	list, _, err := outer.List(t.Context(), metav1.ListOptions{ResourceVersion: "0"})
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(asked).To(Equal(metav1.ListOptions{Limit: pageSize}))
-	list := page.(*corev1.ServiceList)
-	g.Expect(list.Continue).To(Equal("more"))
-	g.Expect(list.Items[0]).To(Equal(corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: "small"}, Spec: corev1.ServiceSpec{ClusterIP: "None"}}))
-	g.Expect(list.Items[1].Spec).To(BeZero())
-	g.Expect(translate.IsPlaceholder(&list.Items[1])).To(BeTrue())
+	g.Expect(asked).To(Equal([]metav1.ListOptions{{Limit: pageSize}, {Limit: pageSize, Continue: "more"}}))
+	g.Expect(meta.ExtractList(list)).To(HaveExactElements(
+		Equal(&corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: "small"}, Spec: corev1.ServiceSpec{ClusterIP: "None"}}),
+		And(HaveField("Spec", BeZero()), Satisfy(translate.IsPlaceholder)),
+	))
+
+	t.Log("A page that has expired fails the list, and does not shorten it")
+	expired = apierrors.NewResourceExpired("too old")
+	_, _, err = outer.List(t.Context(), metav1.ListOptions{ResourceVersion: "0"})
+	g.Expect(err).To(MatchError(expired))
 }
