@@ -11,7 +11,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/events"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -63,7 +62,8 @@ type loader struct {
 	publish   func(*served)
 	changes   changes
 	limits    *limitReporter
-	pace      pace
+	// earlyPace counts the reloads that goingEarly lets through, and pace the others.
+	pace, earlyPace pace
 
 	// last is the result of the last update. A namespace that it left out stays out until its digest changes, or until retryAt.
 	last    served
@@ -117,7 +117,7 @@ func (l *loader) waitHasEnded() bool {
 }
 
 // update loads the cluster as it is now, without the namespaces that NGINX refuses. A tenant that has used up
-// its reloads keeps its previous objects, which are still judged by the present policies.
+// its reloads keeps its previous objects and labels, which are still judged by the present policies.
 func (l *loader) update(ctx context.Context) error {
 	snap, complete, err := l.snapshots.take(ctx)
 	if err != nil {
@@ -129,7 +129,8 @@ func (l *loader) update(ctx context.Context) error {
 	waiting, nextAllowed := l.pace.waiting(snap.Limits, draining, takenAt)
 	l.waiting = waiting
 	l.contents.forgetDeleted(snap)
-	snap, result, unread, err := l.withContents(ctx, l.heldBack(snap, namespacesOf(snap, waiting)))
+	early := l.goingEarly(snap, draining, takenAt)
+	snap, result, unread, err := l.withContents(ctx, l.withoutWaitingChanges(snap, early))
 	if err != nil {
 		return err
 	}
@@ -160,7 +161,7 @@ func (l *loader) update(ctx context.Context) error {
 			return nil
 		}
 	}
-	l.causes = sets.List(tenantsOf(snap, changed))
+	l.causes = causesOf(snap, changed, early)
 	result, err = l.loadOrLeaveOut(ctx, snap, result, suspects)
 	if err != nil {
 		return err
@@ -170,8 +171,7 @@ func (l *loader) update(ctx context.Context) error {
 		l.nextUnchargedReload = l.reloadedAt.Add(unchargedInterval)
 	}
 	if l.last.Namespaces != nil {
-		// A tenant that waits has changed only by a revocation, which must not lengthen its wait.
-		l.pace.charge(snap, slices.DeleteFunc(changed, func(name string) bool { return waiting[snap.Namespaces[name].Tenant] != "" }), takenAt)
+		l.charge(snap, changed, early, takenAt)
 	}
 	l.scheduleRetry(len(snap.LeftOut) > 0, retrying)
 	l.dueAt = earliest(nextAllowed, l.retryAt)
