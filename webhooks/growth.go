@@ -39,14 +39,23 @@ func (h growth) judge(ctx context.Context, req admission.Request) (v verdict, er
 		kind, next = "PersistentVolumeClaim", measured(h, quota.ClaimUsage)
 	case "services":
 		kind, next = "Service", measured(h, quota.ServiceUsage)
+	case quota.DeviceClaims:
+		kind, next = "ResourceClaim", measured(h, quota.DeviceUsage)
+	case "secrets":
+		kind, next = "Secret", h.counted(resource)
 	default:
-		kind, next = "Counted", func(ctx context.Context, req admission.Request) (verdict, error) {
-			return h.makeRoom(ctx, req, quota.Count(resource), quota.Usage{}), nil
-		}
+		kind, next = "Counted", h.counted(resource)
 	}
 	v, err = next(ctx, req)
 	v.kind = kind
 	return v, err
+}
+
+// counted never decodes the object, so nothing of a Secret's content can reach a log or a message.
+func (h growth) counted(resource schema.GroupResource) judge {
+	return func(ctx context.Context, req admission.Request) (verdict, error) {
+		return h.makeRoom(ctx, req, quota.Count(resource), quota.Usage{}), nil
+	}
 }
 
 func measured[T any](h growth, usage func(*T) quota.Usage) judge {
@@ -69,15 +78,14 @@ func (h growth) makeRoom(ctx context.Context, req admission.Request, next, befor
 	if apierrors.IsNotFound(err) {
 		err = h.live.Get(ctx, key, &own) // The namespace may be new.
 	}
-	amounts, certain := quota.Growth(&own, next, before)
 	var excesses []quota.Excess
-	if len(amounts) > 0 {
-		excesses, err = h.admitter.Admit(ctx, &own, amounts)
+	if amounts, extra := quota.Growth(&own, next, before); len(amounts)+len(extra) > 0 {
+		excesses, err = h.admitter.Admit(ctx, &own, amounts, extra)
 	}
 	if client.IgnoreNotFound(err) != nil {
 		logFor(ctx, req).Error(err, "Could not make room in the budget, so the object is held to its namespace's share")
 	}
-	if len(excesses) == 0 || !certain {
+	if len(excesses) == 0 {
 		return admit()
 	}
 	return exceeded(own.Labels[tenancy.OwnerLabel], excesses)

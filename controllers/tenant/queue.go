@@ -16,6 +16,7 @@ import (
 	"github.com/hostfence/hostfence/controllers"
 	"github.com/hostfence/hostfence/controllers/apply"
 	"github.com/hostfence/hostfence/internal/tenancy"
+	"github.com/hostfence/hostfence/internal/tenancy/quota"
 )
 
 // The priorities of the Tenant queue, highest first. Starts and resyncs come last, at handler.LowPriority.
@@ -106,5 +107,16 @@ func (*tenantHandler) Delete(_ context.Context, e event.DeleteEvent, q controlle
 func namespaceLeft(_ context.Context, e event.UpdateEvent, q controllers.Queue) {
 	if tenant := tenancy.Of(e.ObjectOld.GetLabels()); tenant != "" && tenant != tenancy.Of(e.ObjectNew.GetLabels()) {
 		enqueue(q, tenant, priorityRevocation)
+	}
+}
+
+// soleShareChanged enqueues a tenant with one namespace, whose budget labels depend on its share.
+func (r *reconciler) soleShareChanged(ctx context.Context, e event.UpdateEvent, q controllers.Queue) {
+	tenant := e.ObjectNew.GetLabels()[tenancy.OwnerLabel]
+	if tenant == "" || e.ObjectOld.GetAnnotations()[quota.ShareAnnotation] == e.ObjectNew.GetAnnotations()[quota.ShareAnnotation] {
+		return
+	}
+	if namespaces, err := r.Namespaces(ctx, tenant); err != nil || len(namespaces) == 1 {
+		q.Add(controllers.Request(tenant))
 	}
 }

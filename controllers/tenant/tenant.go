@@ -50,6 +50,7 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, check selfCheck, namespace string
 			return append(feed.WantedBy(ns.GetName()), tenancy.Of(ns.GetLabels()))
 		})).
 		Watches(&corev1.Namespace{}, handler.Funcs{UpdateFunc: namespaceLeft}).
+		Watches(&corev1.ResourceQuota{}, handler.Funcs{UpdateFunc: r.soleShareChanged}).
 		Watches(&admissionv1.ValidatingAdmissionPolicy{}, apply.Enqueue(r.tenantsConfinedBy)).
 		Watches(&admissionv1.ValidatingAdmissionPolicyBinding{}, apply.Enqueue(r.tenantsConfinedBy)).
 		WatchesRawSource(apply.SettingsSource(feed)).
@@ -112,25 +113,18 @@ func (r *reconciler) provision(ctx context.Context, p provisioning) ([]string, f
 			errs = append(errs, p.Release(ctx, stored[name]))
 		}
 	}
-	shared := len(names) > 1 || namespacesErr != nil // After an error, one may be missing.
+	sole := len(names) == 1 && namespacesErr == nil // After an error, one may be missing.
 	for _, name := range names {
-		errs = append(errs, p.fill(ctx, in, namespaces[name].DeepCopy(), stored[name], shared))
+		errs = append(errs, p.fill(ctx, in, namespaces[name].DeepCopy(), stored[name], sole))
 	}
 	return names, refused, errors.Join(append(errs, p.Sync(ctx, tenancy.Desired(in, nil), stored[""]))...)
 }
 
 // fill gives one namespace its rules, its metadata and its objects. Without the Quota, it loses no limit and gets no first binding.
-func (p provisioning) fill(ctx context.Context, in tenancy.Inputs, ns *corev1.Namespace, have tenancy.Objects, budgetShared bool) error {
+func (p provisioning) fill(ctx context.Context, in tenancy.Inputs, ns *corev1.Namespace, have tenancy.Objects, sole bool) error {
 	markErr := keepSelfService(ctx, p.Pass, ns)
 	want := tenancy.Desired(in, ns)
-	if budgetShared {
-		// The stored guards count too, since they stay if the Quota cannot be read. p is a copy.
-		for _, guard := range slices.Concat(want.Guards, have.Guards) {
-			if q, isQuota := guard.Object.(*corev1.ResourceQuota); isQuota {
-				p.rules.Labels = labels.Merge(p.rules.Labels, tenancy.BudgetLabels(q.Spec.Hard))
-			}
-		}
-	}
+	p.rules.Labels = labels.Merge(p.rules.Labels, tenancy.BudgetLabelsFor(want.Guards, have.Guards, sole)) // p is a copy.
 	want.Guards, have.Guards = p.KeepLimits(ctx, p.quota, ns, want.Guards, have.Guards)
 	if ns.DeletionTimestamp != nil {
 		want.Guards, want.Access = apply.OnlyExisting(want.Guards, have.Guards), apply.OnlyExisting(want.Access, have.Access)

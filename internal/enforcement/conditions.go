@@ -101,17 +101,19 @@ func notDryRun() admissionv1.MatchCondition {
 	return admissionv1.MatchCondition{Name: "not-a-dry-run", Expression: "!request.?dryRun.orValue(false)"}
 }
 
-// usageMayGrow holds for a new Pod, PersistentVolumeClaim or Service, and for an update that can make it count for more, or in another scope.
+// usageMayGrow holds for a new object, and for an update that can make it count for more, or in another scope.
 func usageMayGrow() admissionv1.MatchCondition {
 	return admissionv1.MatchCondition{Name: "usage-may-grow", Expression: "oldObject == null || request.?subResource.orValue('') == 'resize' || " +
-		"['activeDeadlineSeconds', 'resources', 'volumeAttributesClassName', 'type', 'ports', 'allocateLoadBalancerNodePorts']" +
-		".exists(field, object.spec[?field] != oldObject.spec[?field])"}
+		"['activeDeadlineSeconds', 'resources', 'storageClassName', 'volumeAttributesClassName', 'type', 'ports', 'allocateLoadBalancerNodePorts']" +
+		".exists(field, object.spec[?field] != oldObject.spec[?field]) || request.?subResource.orValue('') == 'status' && " +
+		"['allocatedResources', 'currentVolumeAttributesClassName', 'modifyVolumeStatus'].exists(field, object.?status[?field] != oldObject.?status[?field])"}
 }
 
-// onlyCounted leaves out the kinds of usageMayGrow, and those that Kubernetes never counts.
+// onlyCounted leaves out the kinds that have another webhook, and those that Kubernetes never counts.
 func onlyCounted() admissionv1.MatchCondition {
 	return admissionv1.MatchCondition{Name: "only-counted", Expression: "!(request.resource.group in ['events.k8s.io', 'authorization.k8s.io']) && " +
-		"!(request.resource.group == '' && request.resource.resource in ['pods', 'persistentvolumeclaims', 'services', 'events', 'bindings'])"}
+		"!(request.resource.group == 'resource.k8s.io' && request.resource.resource == 'resourceclaims') && " +
+		"!(request.resource.group == '' && request.resource.resource in ['pods', 'persistentvolumeclaims', 'services', 'secrets', 'events', 'bindings'])"}
 }
 
 // hostChange returns host-change.cel, with the parts that follow from the claims package filled in.

@@ -92,14 +92,21 @@ func webhooks(settings v1alpha1.HostfenceConfigSpec) []webhook {
 		namespaces: inTenants,
 		when:       conditions{specChanges()},
 	}, {
-		// These two run before the API server books the object, and move a share to its namespace if it needs one.
+		// These three run before the API server books the object, and move a share to its namespace if it needs one.
 		// They can fail open, since the policy hostfence-quota-share refuses a booking past the share.
 		name: "quota-usage.hostfence.dev", path: GrowthPath, writes: true, failsOpen: true, timeoutSeconds: 5,
 		rules: slices.Concat(
 			namespaced(corev1.SchemeGroupVersion, []string{"pods", "persistentvolumeclaims", "services"}, create, update),
-			namespaced(corev1.SchemeGroupVersion, []string{"pods/resize"}, update)),
+			namespaced(corev1.SchemeGroupVersion, []string{"pods/resize", "persistentvolumeclaims/status"}, update),
+			namespaced(anyVersion("resource.k8s.io"), []string{"resourceclaims"}, create)),
 		namespaces: slices.Concat(inTenants, has(tenancy.BudgetUsageLabel)),
 		when:       conditions{notDryRun(), usageMayGrow()},
+	}, {
+		// A webhook gets the whole object, so Secrets are sent only where the budget counts them.
+		name: "quota-secrets.hostfence.dev", path: GrowthPath, writes: true, failsOpen: true, timeoutSeconds: 5,
+		rules:      namespaced(corev1.SchemeGroupVersion, []string{"secrets"}, create),
+		namespaces: slices.Concat(inTenants, has(tenancy.BudgetSecretsLabel)),
+		when:       conditions{notDryRun()},
 	}, {
 		name: "quota-counts.hostfence.dev", path: GrowthPath, writes: true, failsOpen: true, timeoutSeconds: 5,
 		rules:      namespaced(anyVersion("*"), []string{"*"}, create),

@@ -137,7 +137,9 @@ func TestEveryKindIsLabelledOwnedAndRecognised(t *testing.T) {
 func TestBudgetLabels(t *testing.T) {
 	for limit, want := range map[corev1.ResourceName]string{
 		"requests.cpu": BudgetUsageLabel, "count/pods": BudgetUsageLabel, "services.nodeports": BudgetUsageLabel,
-		"secrets": BudgetCountsLabel, "count/jobs.batch": BudgetCountsLabel, "openshift.io/imagestreams": BudgetCountsLabel,
+		"count/resourceclaims.resource.k8s.io": BudgetUsageLabel, "gpu.deviceclass.resource.k8s.io/devices": BudgetUsageLabel,
+		"secrets": BudgetSecretsLabel, "count/secrets": BudgetSecretsLabel,
+		"configmaps": BudgetCountsLabel, "count/jobs.batch": BudgetCountsLabel, "openshift.io/imagestreams": BudgetCountsLabel,
 	} {
 		g := NewWithT(t)
 		g.Expect(BudgetLabels(corev1.ResourceList{limit: {}})).To(Equal(map[string]string{want: "true"}), string(limit))

@@ -1,6 +1,9 @@
 package tenancy
 
 import (
+	"maps"
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -44,20 +47,43 @@ func updateResourceQuota(stored, want *corev1.ResourceQuota) bool {
 
 // The API server asks hostfence for room in the budget only in namespaces with these labels. Their prefix keeps members from changing them.
 const (
-	// BudgetUsageLabel says that the shared budget limits Pods, PersistentVolumeClaims or Services.
+	// BudgetUsageLabel says that the budget limits Pods, PersistentVolumeClaims, Services or ResourceClaims.
 	BudgetUsageLabel = "rules.hostfence.dev/budget-usage"
+	// BudgetSecretsLabel says that it limits the number of Secrets.
+	BudgetSecretsLabel = "rules.hostfence.dev/budget-secrets"
 	// BudgetCountsLabel says that it limits the number of objects of some other kind.
 	BudgetCountsLabel = "rules.hostfence.dev/budget-counts"
 )
 
-// BudgetLabels returns the labels for the namespaces that share these limits. A sole namespace has them all as its share, and needs none.
+// BudgetLabels returns the labels for a namespace whose share may be less than these limits.
 func BudgetLabels(hard corev1.ResourceList) map[string]string {
 	set := map[string]string{}
 	for name := range hard {
-		if quota.CountsOtherKind(name) {
+		switch {
+		case name == corev1.ResourceSecrets || name == "count/secrets":
+			set[BudgetSecretsLabel] = "true"
+		case quota.CountsOtherKind(name):
 			set[BudgetCountsLabel] = "true"
-		} else {
+		default:
 			set[BudgetUsageLabel] = "true"
+		}
+	}
+	return set
+}
+
+// BudgetLabelsFor returns the labels for a namespace that should have the guards want, and has those in have. The stored
+// ones count too, since they stay if the Quota cannot be read. A sole namespace needs no label once its share is the whole budget.
+func BudgetLabelsFor(want, have []Item, sole bool) map[string]string {
+	stored := &corev1.ResourceQuota{}
+	for _, guard := range have {
+		if q, isQuota := guard.Object.(*corev1.ResourceQuota); isQuota && q.Name == quota.ObjectName {
+			stored = q
+		}
+	}
+	set := map[string]string{}
+	for _, guard := range slices.Concat(want, have) {
+		if q, isQuota := guard.Object.(*corev1.ResourceQuota); isQuota && !(sole && quota.ShareCovers(stored, q.Spec.Hard)) {
+			maps.Copy(set, BudgetLabels(q.Spec.Hard))
 		}
 	}
 	return set

@@ -7,9 +7,13 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	resourcev1 "k8s.io/api/resource/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/apiserver/pkg/endpoints/request"
+	"k8s.io/client-go/discovery"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/hostfence/hostfence/api/v1beta1"
@@ -86,6 +90,56 @@ var _ = Describe("A budget", func() {
 		Expect(cluster.Patch(ctx, disk, merge(`{"spec":{"resources":{"requests":{"storage":"11Gi"}}}}`))).To(beOverBudget("requested 2Gi, uses 9Gi"))
 	})
 
+	It("moves for a claim that gets its class later, or a larger volume than it asked for", func() {
+		const fast = "fast.storageclass.storage.k8s.io/requests.storage"
+		t := newTeam(2, fast, "10Gi")
+		disk := claim(t.namespaces[0], "8Gi").(*corev1.PersistentVolumeClaim)
+		disk.Spec.StorageClassName = nil
+		Expect(book(disk)).To(Succeed())
+		Expect(cluster.Patch(ctx, disk, merge(`{"spec":{"storageClassName":"fast"}}`))).To(Succeed())
+		Expect(book(claim(t.namespaces[1], "3Gi"))).To(beOverBudget(fast, "uses 8Gi"))
+		Expect(cluster.Status().Patch(ctx, disk, merge(`{"status":{"allocatedResources":{"storage":"10Gi"}}}`))).To(Succeed())
+	})
+
+	Context("since Kubernetes 1.34", func() {
+		BeforeEach(func() {
+			server, err := discovery.NewDiscoveryClientForConfigOrDie(cluster.Config()).ServerVersion()
+			Expect(err).NotTo(HaveOccurred())
+			if version.MustParse(server.GitVersion).LessThan(version.MajorMinor(1, 34)) {
+				Skip("this Kubernetes is older")
+			}
+		})
+
+		It("moves for a ResourceClaim's devices", func() {
+			const gpus = "gpu.deviceclass.resource.k8s.io/devices"
+			t := newTeam(2, gpus, "4", "requests.example.com/gpu", "1")
+			ask := func(namespace string, count int64) error {
+				return book(&resourcev1.ResourceClaim{
+					ObjectMeta: metav1.ObjectMeta{Namespace: namespace, GenerateName: "claim-"},
+					Spec: resourcev1.ResourceClaimSpec{Devices: resourcev1.DeviceClaim{Requests: []resourcev1.DeviceRequest{
+						{Name: "gpu", Exactly: &resourcev1.ExactDeviceRequest{DeviceClassName: "gpu", Count: count}},
+					}}},
+				})
+			}
+			Expect(ask(t.namespaces[0], 3)).To(Succeed())
+			Expect(ask(t.namespaces[1], 2)).To(beOverBudget(gpus, "requested 2, uses 3"))
+		})
+
+		It("moves for a resize that gives one container what it takes from another", func() {
+			t := newTeam(2, "requests.cpu", "4")
+			p := pod(t.namespaces[0], "cpu", "2")
+			p.Spec.Containers = append(p.Spec.Containers, corev1.Container{Name: "other", Image: "app", Resources: corev1.ResourceRequirements{Requests: amounts("cpu", "1")}})
+			Expect(book(p)).To(Succeed())
+			for _, c := range p.Spec.Containers {
+				p.Status.ContainerStatuses = append(p.Status.ContainerStatuses, corev1.ContainerStatus{Name: c.Name, Resources: &c.Resources})
+			}
+			Expect(cluster.Status().Update(ctx, p)).To(Succeed())
+			first, second := &p.Spec.Containers[0], &p.Spec.Containers[1]
+			first.Resources, second.Resources = second.Resources, first.Resources
+			Expect(cluster.SubResource("resize").Update(ctx, p)).To(Succeed())
+		})
+	})
+
 	It("admits a lone Pod at the first try, right after another namespace's is deleted", func() {
 		t := newTeam(4, "requests.cpu", "10")
 		for i := range 12 {
@@ -95,13 +149,13 @@ var _ = Describe("A budget", func() {
 		}
 	})
 
-	It("calls no manager for a sole namespace, or for a kind that it does not limit", func() {
-		shared, sole := newTeam(2, "pods", "4"), newTeam(1, "pods", "4", "secrets", "4")
+	It("calls no manager for a sole namespace, and sends a Secret only if it counts them", func() {
+		sole, shared, counting := newTeam(1, "pods", "4", "secrets", "4"), newTeam(2, "pods", "4", "count/jobs.batch", "4"), newTeam(2, "secrets", "4", "count/jobs.batch", "4")
 		calls := func() (total float64) {
 			for _, manager := range cluster.Managers {
 				metrics, err := manager.Metrics(ctx)
 				Expect(err).NotTo(HaveOccurred())
-				for _, kind := range []string{"Pod", "Counted"} {
+				for _, kind := range []string{"Pod", "Secret"} {
 					total += metrics.Sum("hostfence_admission_verdicts_total", controlplane.Labels{"kind": kind})
 				}
 			}
@@ -115,6 +169,30 @@ var _ = Describe("A budget", func() {
 		Expect(calls()).To(Equal(before))
 		start(shared.namespaces[0], 1)
 		Expect(calls()).To(Equal(before + 1))
+		Expect(book(&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: counting.namespaces[0], Name: "one"}})).To(Succeed())
+		Expect(calls()).To(Equal(before + 2))
+	})
+
+	It("has a sole namespace ask for room until its share is the whole budget, also after a raise", func() {
+		t := plan(1)
+		growsTo := func(budget int64, change func()) {
+			GinkgoHelper()
+			restore := breakManagers(func(api *controlplane.APIProxy) *controlplane.Fault {
+				return api.Hang(func(r *request.RequestInfo) bool { return r.Resource == "leases" && r.Name == objectName+"-"+t.name })
+			})
+			change()
+			Eventually(findCounter).WithArguments(t.namespaces[0]).Should(Succeed())
+			Eventually(func() int64 { return counter(t.namespaces[0]).Status.Hard.Pods().Value() }).Should(Equal(budget))
+			Eventually(labelsOf).WithArguments(t.namespaces[0]).Should(haveBudgetLabel())
+			restore()
+			start(t.namespaces[0], 1)
+			Eventually(labelsOf).WithArguments(t.namespaces[0]).ShouldNot(haveBudgetLabel())
+		}
+		growsTo(1, func() {
+			Expect(cluster.Create(ctx, t.quota("pods", "1"))).To(Succeed())
+			Expect(cluster.Create(ctx, t.tenant())).To(Succeed())
+		})
+		growsTo(2, func() { t.editQuota(func(s *v1beta1.QuotaSpec) { s.ResourceQuota.Hard = amounts("pods", "2") }) })
 	})
 
 	It("is each tenant's own, and shows in both statuses and the gauges without a write for each Pod", func() {

@@ -14,6 +14,11 @@ import (
 // forgets the objects that are booked and not yet stored, and so admits as many more.
 const ShareAnnotation = "hostfence.dev/lease"
 
+// ShareCovers reports whether the ResourceQuota's share is all of these limits.
+func ShareCovers(q *corev1.ResourceQuota, hard corev1.ResourceList) bool {
+	return len(Above(hard, parse(q.Annotations[ShareAnnotation]))) == 0
+}
+
 // Budget is a tenant's ResourceQuotas at one moment.
 type Budget struct {
 	// hard has the lowest limits, since the ResourceQuotas differ while an edit spreads.

@@ -62,7 +62,7 @@ func TestBalance(t *testing.T) {
 
 func TestTake(t *testing.T) {
 	type n = [2]string
-	ask := func(namespace, growth string) Request { return Request{namespace, parse(growth)} }
+	ask := func(namespace, growth string) Request { return Request{Namespace: namespace, Growth: parse(growth)} }
 	for sentence, c := range map[string]struct {
 		quotas           []corev1.ResourceQuota
 		unbookedIn1      string
@@ -134,7 +134,7 @@ func TestGrowthIsAdmittedExactlyIfTheSumFits(t *testing.T) {
 				sum += each
 			}
 			wanted := corev1.ResourceList{name: *resource.NewQuantity(next, resource.DecimalSI)}
-			d := Read(quotas).Take([]Request{{fmt.Sprint(i), Above(wanted, quotas[i].Status.Used)}}, nil)
+			d := Read(quotas).Take([]Request{{Namespace: fmt.Sprint(i), Growth: Above(wanted, quotas[i].Status.Used)}}, nil)
 			if v := d.Verdicts[0]; v.Wait || (len(v.Excesses) == 0) != (sum <= hard) {
 				t.Fatalf("a sum of %d got %+v", sum, d)
 			}

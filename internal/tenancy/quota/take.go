@@ -12,7 +12,12 @@ import (
 type Request struct {
 	Namespace string
 	Growth    corev1.ResourceList
+	// Extra is what Kubernetes may book on top of Growth. The object gets as much of it as is left, and neither waits nor is refused for it.
+	Extra corev1.ResourceList
 }
+
+// Most is Growth and all of Extra.
+func (r Request) Most() corev1.ResourceList { return sum(r.Growth, r.Extra) }
 
 // A Verdict on a Request. If it has no excess, the object fits once the Plan is stored.
 type Verdict struct {
@@ -63,7 +68,7 @@ func (b Budget) Take(requests []Request, unbooked map[string]corev1.ResourceList
 	for _, mayMove := range []bool{false, true} {
 		for r, request := range requests {
 			own, known := index[request.Namespace]
-			if !known || decided[r] || !mayMove && len(Above(sum(m.needs[own], request.Growth), b.namespaces[own].share)) > 0 {
+			if !known || decided[r] || !mayMove && len(Above(sum(m.needs[own], request.Most()), b.namespaces[own].share)) > 0 {
 				continue
 			}
 			decided[r] = true
@@ -71,9 +76,9 @@ func (b Budget) Take(requests []Request, unbooked map[string]corev1.ResourceList
 				d.Verdicts[r] = Verdict{Excesses: over}
 			} else if over := b.excesses(promised, request.Growth); len(over) > 0 {
 				d.Verdicts[r] = Verdict{Excesses: over, Wait: true}
-			} else {
-				m.needs[own], promised = sum(m.needs[own], request.Growth), sum(promised, request.Growth)
-				d.Admitted[request.Namespace] = sum(d.Admitted[request.Namespace], request.Growth)
+			} else if granted := b.upToBudget(promised, request.Most()); len(granted) > 0 {
+				m.needs[own], promised = sum(m.needs[own], granted), sum(promised, granted)
+				d.Admitted[request.Namespace] = sum(d.Admitted[request.Namespace], granted)
 			}
 		}
 	}
@@ -98,6 +103,15 @@ func (b Budget) excesses(used, growth corev1.ResourceList) (all []Excess) {
 		}
 	}
 	return all
+}
+
+// upToBudget returns as much of growth as fits beside used.
+func (b Budget) upToBudget(used, growth corev1.ResourceList) corev1.ResourceList {
+	fits := overlay(growth)
+	for _, e := range b.excesses(used, growth) {
+		fits[e.Resource] = minus(e.Allowed, e.Used)
+	}
+	return Above(fits, nil)
 }
 
 // PastShare judges growth where no share can move, as in a namespace whose Tenant is deleted.

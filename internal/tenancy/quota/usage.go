@@ -10,16 +10,20 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	podresource "k8s.io/component-helpers/resource"
+	"k8s.io/utils/ptr"
 )
 
 // Usage is what Kubernetes will book for one object. Its own evaluators are in k8s.io/kubernetes, which cannot be imported.
 // A mistake here can refuse an object, but never overshoots a budget. The zero Usage is that of no object.
 type Usage struct {
 	amounts corev1.ResourceList
-	// scopes has the value of each scope that the object is in, or "" if the scope takes none.
-	scopes map[corev1.ResourceQuotaScope]string
-	// undecided says of a scope that only Kubernetes knows whether the object is in it. It is nil for a kind without scopes.
-	undecided func(corev1.ResourceQuotaScope) bool
+	// scopes has the values with which the object is in each scope. A scope that takes no value is there only if the
+	// object is in it, and then has "". One that takes values is there for every object of its kind.
+	scopes map[corev1.ResourceQuotaScope][]string
+	// perhaps, if set, returns the most that a write can book, where that depends on Kubernetes's version or on other objects.
+	perhaps func(before Usage, limits corev1.ResourceList) corev1.ResourceList
+	// containers are a Pod's.
+	containers []corev1.Container
 }
 
 const (
@@ -36,10 +40,10 @@ func shortCounts() map[string]corev1.ResourceName {
 	}
 }
 
-// CountsOtherKind reports whether the limit is on the number of objects other than Pods, PersistentVolumeClaims and Services.
+// CountsOtherKind reports whether the limit is on the number of objects other than Pods, PersistentVolumeClaims, Services and ResourceClaims.
 func CountsOtherKind(name corev1.ResourceName) bool {
 	if counted, isCount := strings.CutPrefix(string(name), countPrefix); isCount {
-		return counted != "pods" && counted != "persistentvolumeclaims" && counted != "services"
+		return !slices.Contains([]string{"pods", "persistentvolumeclaims", "services", DeviceClaims}, counted)
 	}
 	return slices.Contains(slices.Collect(maps.Values(shortCounts())), name)
 }
@@ -52,7 +56,14 @@ func Count(of schema.GroupResource) Usage {
 	if short, has := shortCounts()[of.String()]; has {
 		amounts[short] = number(1)
 	}
-	return Usage{amounts: amounts}
+	u := Usage{amounts: amounts}
+	if of.Group == "image.openshift.io" && slices.Contains([]string{"imagestreamimports", "imagestreamtags", "imagetags"}, of.Resource) {
+		// Each of these makes its ImageStream, if that is missing.
+		u.perhaps = func(Usage, corev1.ResourceList) corev1.ResourceList {
+			return corev1.ResourceList{openShiftImageStreams: number(1)}
+		}
+	}
+	return u
 }
 
 // PodUsage takes a Pod as a validating webhook gets it, with its defaults and its QoS class.
@@ -61,15 +72,10 @@ func PodUsage(pod *corev1.Pod) Usage {
 	if pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed {
 		u.amounts[corev1.ResourcePods] = number(1)
 		options := podresource.PodResourcesOptions{UseStatusResources: true}
-		for name, amount := range podresource.PodRequests(pod, options) {
-			u.amounts["requests."+name] = amount
-			if !strings.Contains(string(name), "/") {
-				u.amounts[name] = amount
-			}
-		}
-		limits := podresource.PodLimits(pod, options)
-		for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage} {
-			u.amounts["limits."+name] = limits[name]
+		maps.Copy(u.amounts, compute(podresource.PodRequests(pod, options), podresource.PodLimits(pod, options)))
+		u.containers = slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers)
+		u.perhaps = func(before Usage, _ corev1.ResourceList) corev1.ResourceList {
+			return raised(u.containers, before.containers)
 		}
 	}
 
@@ -80,14 +86,48 @@ func PodUsage(pod *corev1.Pod) Usage {
 	if pod.Status.QOSClass == corev1.PodQOSBestEffort {
 		class = corev1.ResourceQuotaScopeBestEffort
 	}
-	u.scopes = map[corev1.ResourceQuotaScope]string{lifetime: "", class: ""}
-	if pod.Spec.PriorityClassName != "" {
-		u.scopes[corev1.ResourceQuotaScopePriorityClass] = pod.Spec.PriorityClassName
+	u.scopes = map[corev1.ResourceQuotaScope][]string{
+		lifetime: {""}, class: {""}, corev1.ResourceQuotaScopePriorityClass: nonEmpty(pod.Spec.PriorityClassName),
 	}
-	u.undecided = func(scope corev1.ResourceQuotaScope) bool {
-		return scope == corev1.ResourceQuotaScopeCrossNamespacePodAffinity && pod.Spec.Affinity != nil
+	if affinity := pod.Spec.Affinity; affinity != nil &&
+		(crossesNamespaces(affinity.PodAffinity) || crossesNamespaces((*corev1.PodAffinity)(affinity.PodAntiAffinity))) {
+		u.scopes[corev1.ResourceQuotaScopeCrossNamespacePodAffinity] = []string{""}
 	}
 	return u
+}
+
+// compute gives requests and limits the names that a ResourceQuota has for them.
+func compute(requests, limits corev1.ResourceList) corev1.ResourceList {
+	amounts := corev1.ResourceList{}
+	for name, amount := range requests {
+		amounts["requests."+name] = amount
+		if !strings.Contains(string(name), "/") {
+			amounts[name] = amount
+		}
+	}
+	for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage} {
+		amounts["limits."+name] = limits[name]
+	}
+	return amounts
+}
+
+// raised adds up what a resize gives each container. Kubernetes 1.34 does not set what it takes from another against that.
+func raised(next, before []corev1.Container) (total corev1.ResourceList) {
+	for i := range min(len(next), len(before)) {
+		is, was := next[i].Resources, before[i].Resources
+		total = sum(total, Above(compute(is.Requests, is.Limits), compute(was.Requests, was.Limits)))
+	}
+	return total
+}
+
+func crossesNamespaces(affinity *corev1.PodAffinity) bool {
+	crosses := func(t corev1.PodAffinityTerm) bool { return len(t.Namespaces) > 0 || t.NamespaceSelector != nil }
+	return affinity != nil && (slices.ContainsFunc(affinity.RequiredDuringSchedulingIgnoredDuringExecution, crosses) ||
+		slices.ContainsFunc(affinity.PreferredDuringSchedulingIgnoredDuringExecution, func(t corev1.WeightedPodAffinityTerm) bool { return crosses(t.PodAffinityTerm) }))
+}
+
+func nonEmpty(values ...string) []string {
+	return slices.DeleteFunc(values, func(value string) bool { return value == "" })
 }
 
 // ClaimUsage is that of a PersistentVolumeClaim.
@@ -96,16 +136,16 @@ func ClaimUsage(claim *corev1.PersistentVolumeClaim) Usage {
 	size := larger(*claim.Spec.Resources.Requests.Storage(), *claim.Status.AllocatedResources.Storage()).DeepCopy()
 	size.RoundUp(0)
 	prefixes := []string{""}
-	if class := cmp.Or(claim.Annotations[corev1.BetaStorageClassAnnotation], *cmp.Or(claim.Spec.StorageClassName, new(""))); class != "" {
+	if class := cmp.Or(claim.Annotations[corev1.BetaStorageClassAnnotation], ptr.Deref(claim.Spec.StorageClassName, "")); class != "" {
 		prefixes = append(prefixes, class+".storageclass.storage.k8s.io/")
 	}
 	for _, prefix := range prefixes {
 		u.amounts[corev1.ResourceName(prefix)+corev1.ResourcePersistentVolumeClaims] = number(1)
 		u.amounts[corev1.ResourceName(prefix)+corev1.ResourceRequestsStorage] = size
 	}
-	u.undecided = func(scope corev1.ResourceQuotaScope) bool {
-		return scope == corev1.ResourceQuotaScopeVolumeAttributesClass
-	}
+	u.scopes = map[corev1.ResourceQuotaScope][]string{corev1.ResourceQuotaScopeVolumeAttributesClass: nonEmpty(
+		ptr.Deref(claim.Spec.VolumeAttributesClassName, ""), ptr.Deref(claim.Status.CurrentVolumeAttributesClassName, ""),
+		ptr.Deref(claim.Status.ModifyVolumeStatus, corev1.ModifyVolumeStatus{}).TargetVolumeAttributesClassName)}
 	return u
 }
 
@@ -126,49 +166,4 @@ func ServiceUsage(service *corev1.Service) Usage {
 	}
 	u.amounts[corev1.ResourceServicesNodePorts] = number(len(ports))
 	return u
-}
-
-// Growth returns what the ResourceQuota will book when an object's Usage changes from before to next.
-// If that is not certain, it is the most that it can be.
-func Growth(q *corev1.ResourceQuota, next, before Usage) (amounts corev1.ResourceList, certain bool) {
-	in, certain := next.within(&q.Spec)
-	if !in {
-		return nil, true
-	}
-	if wasIn, _ := before.within(&q.Spec); !wasIn {
-		before = Usage{}
-	}
-	amounts = Above(next.amounts, before.amounts)
-	maps.DeleteFunc(amounts, func(name corev1.ResourceName, _ resource.Quantity) bool {
-		_, limited := q.Spec.Hard[name]
-		return !limited
-	})
-	return amounts, certain
-}
-
-func (u Usage) within(spec *corev1.ResourceQuotaSpec) (in, certain bool) {
-	var terms []corev1.ScopedResourceSelectorRequirement
-	for _, scope := range spec.Scopes {
-		terms = append(terms, corev1.ScopedResourceSelectorRequirement{ScopeName: scope, Operator: corev1.ScopeSelectorOpExists})
-	}
-	if spec.ScopeSelector != nil {
-		terms = append(terms, spec.ScopeSelector.MatchExpressions...)
-	}
-	certain = true
-	for _, term := range terms {
-		value, has := u.scopes[term.ScopeName]
-		holds := has && (len(term.Values) == 0 || slices.Contains(term.Values, value))
-		negated := term.Operator == corev1.ScopeSelectorOpNotIn || term.Operator == corev1.ScopeSelectorOpDoesNotExist
-		switch {
-		case u.undecided == nil:
-			return false, true
-		case u.undecided(term.ScopeName):
-			certain = false
-		case holds == negated:
-			return false, true
-		case negated && (u.scopes == nil || term.ScopeName != corev1.ResourceQuotaScopePriorityClass):
-			return false, true // It is a scope of another kind.
-		}
-	}
-	return true, certain
 }

@@ -97,8 +97,9 @@ func (a *Admitter) activityOf(tenant string, now time.Time) *activity {
 }
 
 // Admit returns once the share in own, which may be from the cache, has room for the growth, or says why the budget has none.
-func (a *Admitter) Admit(ctx context.Context, own *corev1.ResourceQuota, growth corev1.ResourceList) ([]quota.Excess, error) {
-	w := a.admitOrQueue(context.WithoutCancel(ctx), own, growth)
+// extra is as in a quota.Request.
+func (a *Admitter) Admit(ctx context.Context, own *corev1.ResourceQuota, growth, extra corev1.ResourceList) ([]quota.Excess, error) {
+	w := a.admitOrQueue(context.WithoutCancel(ctx), own, quota.Request{Namespace: own.Namespace, Growth: growth, Extra: extra})
 	if w == nil {
 		return nil, nil
 	}
@@ -118,7 +119,8 @@ func (a *Admitter) Admit(ctx context.Context, own *corev1.ResourceQuota, growth 
 }
 
 // admitOrQueue returns nil if it has admitted the growth from memory.
-func (a *Admitter) admitOrQueue(ctx context.Context, own *corev1.ResourceQuota, growth corev1.ResourceList) *waiter {
+func (a *Admitter) admitOrQueue(ctx context.Context, own *corev1.ResourceQuota, request quota.Request) *waiter {
+	growth := request.Most()
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	tenant, now := own.Labels[tenancy.OwnerLabel], time.Now()
@@ -128,7 +130,7 @@ func (a *Admitter) admitOrQueue(ctx context.Context, own *corev1.ResourceQuota, 
 		t.unentered = append(t.unentered, quota.Increase{Namespace: own.Namespace, Amounts: growth, Version: own.ResourceVersion, At: now})
 		return nil
 	}
-	w := &waiter{Request: quota.Request{Namespace: own.Namespace, Growth: growth}, since: now, done: make(chan struct{})}
+	w := &waiter{Request: request, since: now, done: make(chan struct{})}
 	t.waiting = append(t.waiting, w)
 	if !t.serving {
 		t.serving = true

@@ -15,7 +15,7 @@ func TestWhatFitsEasilyNeedsNoClient(t *testing.T) {
 	a := &Admitter{}
 	for n := range int64(5) {
 		before := s.stored("a")
-		s.Expect(a.Admit(t.Context(), before, pods(1))).To(BeEmpty())
+		s.Expect(a.Admit(t.Context(), before, pods(1), nil)).To(BeEmpty())
 		s.book("a", n+1)
 		a.observe(before, s.stored("a"))
 	}
@@ -25,34 +25,34 @@ func TestAReplicaKeepsRoomForWhatAnotherHasAdmitted(t *testing.T) {
 	s := newScene(t, "pods=8", "pods=2")
 	first, second := &Admitter{Ledger: s.ledger(), Cache: s.store}, &Admitter{Ledger: s.ledger(), Cache: s.store}
 	for _, n := range []int64{2, 5} { // The first is from memory, and is entered with the second.
-		s.Expect(first.Admit(t.Context(), s.stored("a"), pods(n))).To(BeEmpty())
+		s.Expect(first.Admit(t.Context(), s.stored("a"), pods(n), nil)).To(BeEmpty())
 	}
 	impatient, cancel := context.WithTimeout(t.Context(), quota.AwaitedFor/2)
 	defer cancel()
-	s.Expect(second.Admit(impatient, s.stored("b"), pods(4))).To(ConsistOf(WithTransform(
+	s.Expect(second.Admit(impatient, s.stored("b"), pods(4), nil)).To(ConsistOf(WithTransform(
 		func(e quota.Excess) string { return e.Detail("red") }, ContainSubstring("requested 4, uses 7"))))
 	s.Expect(s.shares()).To(Equal([]string{"pods=8", "pods=2"}))
 
-	s.Expect(second.Admit(t.Context(), s.stored("b"), pods(10))).To(BeEmpty(), "they were never booked")
+	s.Expect(second.Admit(t.Context(), s.stored("b"), pods(10), nil)).To(BeEmpty(), "they were never booked")
 	s.Expect(s.shares()).To(Equal([]string{"pods=0", "pods=10"}))
 }
 
 func TestABookedObjectIsNotCountedTwice(t *testing.T) {
 	s := newScene(t, "pods=10", "pods=0")
 	a := &Admitter{Ledger: s.ledger(), Cache: s.store}
-	s.Expect(a.Admit(t.Context(), s.stored("a"), pods(6))).To(BeEmpty())
+	s.Expect(a.Admit(t.Context(), s.stored("a"), pods(6), nil)).To(BeEmpty())
 	before := s.stored("a")
 	s.book("a", 6)
 	a.observe(before, s.stored("a"))
 	impatient, cancel := context.WithTimeout(t.Context(), quota.AwaitedFor/2)
 	defer cancel()
-	s.Expect(a.Admit(impatient, s.stored("b"), pods(4))).To(BeEmpty())
+	s.Expect(a.Admit(impatient, s.stored("b"), pods(4), nil)).To(BeEmpty())
 }
 
 func TestAStaleCacheRefusesNothing(t *testing.T) {
 	s, stale := newScene(t, "pods=10", "pods=0"), newScene(t, "pods=10", "pods=0")
 	stale.book("a", 10)
-	s.Expect((&Admitter{Ledger: s.ledger(), Cache: stale.store}).Admit(t.Context(), s.stored("b"), pods(6))).To(BeEmpty())
+	s.Expect((&Admitter{Ledger: s.ledger(), Cache: stale.store}).Admit(t.Context(), s.stored("b"), pods(6), nil)).To(BeEmpty())
 	s.Expect(s.shares()).To(Equal([]string{"pods=4", "pods=6"}))
 }
 
@@ -67,6 +67,20 @@ func TestABatchThatIsRepeatedDoesNotCountItself(t *testing.T) {
 	})
 	impatient, cancel := context.WithTimeout(t.Context(), quota.AwaitedFor/2)
 	defer cancel()
-	s.Expect((&Admitter{Ledger: l, Cache: s.store}).Admit(impatient, s.stored("a"), pods(10))).To(BeEmpty())
+	s.Expect((&Admitter{Ledger: l, Cache: s.store}).Admit(impatient, s.stored("a"), pods(10), nil)).To(BeEmpty())
 	s.Expect(s.shares()).To(Equal([]string{"pods=10", "pods=0"}))
+}
+
+func TestAnExtraGetsWhatIsLeftAndNeverWaits(t *testing.T) {
+	s := newScene(t, "pods=0", "pods=10")
+	s.book("b", 7)
+	a := &Admitter{Ledger: s.ledger(), Cache: s.store}
+	s.Expect(a.Admit(t.Context(), s.stored("a"), pods(4), pods(9))).To(ConsistOf(WithTransform(
+		func(e quota.Excess) string { return e.Detail("red") }, ContainSubstring("requested 4, uses 7"))))
+	s.Expect(a.Admit(t.Context(), s.stored("a"), pods(1), pods(9))).To(BeEmpty())
+	s.Expect(s.shares()).To(Equal([]string{"pods=3", "pods=7"}))
+
+	impatient, cancel := context.WithTimeout(t.Context(), quota.AwaitedFor/2)
+	defer cancel()
+	s.Expect(a.Admit(impatient, s.stored("b"), nil, pods(9))).To(BeEmpty())
 }

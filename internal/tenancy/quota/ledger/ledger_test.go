@@ -93,7 +93,7 @@ func (s scene) book(namespace string, n int64) {
 
 // take asks a new replica for room for that many more Pods.
 func (s scene) take(l Ledger, namespace string, n int64) ([]quota.Excess, error) {
-	return (&Admitter{Ledger: l, Cache: s.store}).Admit(s.t.Context(), s.stored(namespace), pods(n))
+	return (&Admitter{Ledger: l, Cache: s.store}).Admit(s.t.Context(), s.stored(namespace), pods(n), nil)
 }
 
 // once returns a hook that does something ahead of the first write only.
