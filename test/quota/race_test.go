@@ -20,7 +20,7 @@ var rounds = flag.Int("rounds", 1, "how often 200 Pods race for one budget")
 
 const (
 	racers = 200
-	// roundsForARate is enough for 1 in 100. The API server refuses Pods in batches, and how often depends on the machine.
+	// roundsForARate is enough to tell 1 in 100, although the API server refuses Pods in batches. Fewer rounds fail once they have refused more than these may.
 	roundsForARate = 20
 	// patience is how long a manager lets a Pod wait for a place that another has been promised.
 	patience = 4 * time.Second
@@ -65,9 +65,7 @@ var _ = DescribeTable("200 Pods that race never exceed the budget, and leave no 
 		start(t.namespaces[0], left)
 	}
 	AddReportEntry("Refusals", fmt.Sprintf("%v. In %d rounds, %d of the %d Pods that would have fitted were refused.", refusals, *rounds, fitted, *rounds*budget))
-	if *rounds >= roundsForARate {
-		Expect(fitted).To(BeNumerically("<=", *rounds*budget/100), "99 in 100 that fit must be admitted at the first try")
-	}
+	Expect(fitted).To(BeNumerically("<=", max(*rounds, roundsForARate)*budget/100), "99 in 100 that fit must be admitted at the first try")
 
 	By("leaving the whole budget to any one namespace afterwards")
 	for _, namespace := range t.namespaces {
