@@ -54,8 +54,8 @@ func TestUseThatOnlyAnInterimResourceQuotaShowsIsNotFree(t *testing.T) {
 			interim.Name = InterimName
 			quotas := append(tenant("pods=6", append([][2]string{{}}, own...)...), interim)
 			budget := Read(quotas)
-			g.Expect(budget.Take([]Request{{"0", parse("pods=3")}}, nil).Verdicts[0].Excesses).To(HaveLen(1))
-			g.Expect(budget.Take([]Request{{"0", parse("pods=2")}}, nil).Verdicts[0].Excesses).To(BeEmpty())
+			g.Expect(budget.Take([]Request{{Namespace: "0", Growth: parse("pods=3")}}, nil).Verdicts[0].Excesses).To(HaveLen(1))
+			g.Expect(budget.Take([]Request{{Namespace: "0", Growth: parse("pods=2")}}, nil).Verdicts[0].Excesses).To(BeEmpty())
 			share := parse(store(quotas, budget.Balance(), func() {})[0])
 			g.Expect(share.Pods().Value()).To(BeNumerically("<=", 2))
 		})
