@@ -984,9 +984,11 @@ webhooks:
   - expression: '!request.?dryRun.orValue(false)'
     name: not-a-dry-run
   - expression: oldObject == null || request.?subResource.orValue('') == 'resize'
-      || ['activeDeadlineSeconds', 'resources', 'volumeAttributesClassName', 'type',
-      'ports', 'allocateLoadBalancerNodePorts'].exists(field, object.spec[?field]
-      != oldObject.spec[?field])
+      || ['activeDeadlineSeconds', 'resources', 'storageClassName', 'volumeAttributesClassName',
+      'type', 'ports', 'allocateLoadBalancerNodePorts'].exists(field, object.spec[?field]
+      != oldObject.spec[?field]) || request.?subResource.orValue('') == 'status' &&
+      ['allocatedResources', 'currentVolumeAttributesClassName', 'modifyVolumeStatus'].exists(field,
+      object.?status[?field] != oldObject.?status[?field])
     name: usage-may-grow
   name: quota-usage.hostfence.dev
   namespaceSelector:
@@ -1016,6 +1018,46 @@ webhooks:
     - UPDATE
     resources:
     - pods/resize
+    - persistentvolumeclaims/status
+    scope: Namespaced
+  - apiGroups:
+    - resource.k8s.io
+    apiVersions:
+    - '*'
+    operations:
+    - CREATE
+    resources:
+    - resourceclaims
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: hostfence-webhook
+      namespace: hostfence-system
+      path: /validate-growth
+  failurePolicy: Ignore
+  matchConditions:
+  - expression: '!request.?dryRun.orValue(false)'
+    name: not-a-dry-run
+  name: quota-secrets.hostfence.dev
+  namespaceSelector:
+    matchExpressions:
+    - key: stakater.com/tenant
+      operator: Exists
+    - key: rules.hostfence.dev/budget-secrets
+      operator: Exists
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    resources:
+    - secrets
     scope: Namespaced
   sideEffects: NoneOnDryRun
   timeoutSeconds: 5
@@ -1031,8 +1073,10 @@ webhooks:
   - expression: '!request.?dryRun.orValue(false)'
     name: not-a-dry-run
   - expression: '!(request.resource.group in [''events.k8s.io'', ''authorization.k8s.io''])
-      && !(request.resource.group == '''' && request.resource.resource in [''pods'',
-      ''persistentvolumeclaims'', ''services'', ''events'', ''bindings''])'
+      && !(request.resource.group == ''resource.k8s.io'' && request.resource.resource
+      == ''resourceclaims'') && !(request.resource.group == '''' && request.resource.resource
+      in [''pods'', ''persistentvolumeclaims'', ''services'', ''secrets'', ''events'',
+      ''bindings''])'
     name: only-counted
   name: quota-counts.hostfence.dev
   namespaceSelector:
