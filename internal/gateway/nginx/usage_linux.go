@@ -35,8 +35,8 @@ func clientsOf(pids []int) (clients int) {
 			}
 		}
 	}
-	v4, _ := fs.NetTCP()
-	v6, _ := fs.NetTCP6()
+	v4, _ := fs.NetTCP()  //nolint:staticcheck // Slow with many sockets, but it is read only when workers are ended, and netlink needs another module.
+	v6, _ := fs.NetTCP6() //nolint:staticcheck // The same.
 	sockets, listening := append(v4, v6...), map[uint64]bool{}
 	for _, s := range sockets {
 		listening[s.LocalPort] = listening[s.LocalPort] || s.St == unix.BPF_TCP_LISTEN
