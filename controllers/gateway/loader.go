@@ -265,6 +265,7 @@ func (l *loader) scheduleRetry(anyLeftOut, retried bool) {
 func (l *loader) finish(s served) {
 	l.last = s
 	l.proxy.Retire(s.result.Bindings)
+	l.metrics.traffic.retire(s.result.Config)
 	l.metrics.leftOut.Set(float64(len(s.LeftOut)))
 	l.metrics.setExpiries(s.result)
 	l.publish(&s)
@@ -293,6 +294,7 @@ func (l *loader) load(ctx context.Context, snap translate.Snapshot, result trans
 
 func (l *loader) activate(ctx context.Context, snap translate.Snapshot, result translate.Result, rendered nginx.Rendered) error {
 	l.proxy.Bind(result.Bindings)
+	l.metrics.traffic.expect(result.Config)
 	reloaded, err := l.nginx.Activate(ctx, rendered)
 	if err != nil {
 		l.metrics.reloads.WithLabelValues("failure").Inc()

@@ -15,6 +15,7 @@ type metrics struct {
 	limited, dropped             *prometheus.CounterVec
 	endedWorkers, cutConnections prometheus.Counter
 	expiry                       *prometheus.GaugeVec
+	traffic                      *traffic
 	// secrets are the label values that expiry has.
 	secrets sets.Set[string]
 }
@@ -22,6 +23,7 @@ type metrics struct {
 func newMetrics(registry prometheus.Registerer) *metrics {
 	factory := promauto.With(registry)
 	m := &metrics{
+		traffic: newTraffic(),
 		reloads: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "hostfence_gateway_reloads_total",
 			Help: "Attempts to load a changed configuration into NGINX, by result (success or failure).",
@@ -55,6 +57,7 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 			Help: "Namespaces that are not served because NGINX refused their configuration.",
 		}),
 	}
+	registry.MustRegister(newTrafficCollector(m.traffic))
 	// Start these series at zero, so that an alert on an increase sees the first failure.
 	m.reloads.WithLabelValues("failure")
 	m.limited.WithLabelValues("requestsPerTenant")
@@ -71,6 +74,7 @@ func (m *metrics) observe(s *nginx.Supervisor, registry prometheus.Registerer) {
 		Name: "hostfence_gateway_draining_bytes",
 		Help: "Memory of the workers of earlier configurations that still have requests.",
 	}, func() float64 { return float64(usageOf(s.Draining()).total.bytes) })
+	s.Answered = m.traffic.count
 	s.Restarted = m.restarts.Inc
 	s.Dropped = func(log string) { m.dropped.WithLabelValues(log).Inc() }
 	s.EndedWorkers = func(workers, connections int) {

@@ -38,6 +38,9 @@ const (
 	StatusUnreachable = 599
 )
 
+// RequestIDHeader tells route services and backends the ID that a request has in the access log.
+const RequestIDHeader = "X-Request-Id"
+
 // The headers of Cloud Foundry's protocol.
 const (
 	ForwardedURLHeader = "X-Cf-Forwarded-Url"

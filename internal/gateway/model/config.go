@@ -5,6 +5,7 @@ package model
 import (
 	"crypto/sha256"
 	"fmt"
+	"iter"
 	"net/netip"
 	"strings"
 
@@ -22,6 +23,21 @@ type Config struct {
 	// Hairpins has the matches that answer calls to route services that the gateway serves itself, by the Service's Hairpin.
 	Hairpins map[string][]Match
 	Edge
+}
+
+// Rules yields each rule of the servers once.
+func (c Config) Rules() iter.Seq[*Rule] {
+	return func(yield func(*Rule) bool) {
+		seen := map[*Rule]bool{}
+		for _, server := range c.Servers {
+			for _, m := range server.Matches {
+				if !seen[m.Rule] && !yield(m.Rule) {
+					return
+				}
+				seen[m.Rule] = true
+			}
+		}
+	}
 }
 
 // Edge says how the gateway learns a client's address, and how many of its resources a tenant may use.

@@ -11,6 +11,8 @@ import (
 type Rule struct {
 	// Namespace is that of the rule's route. Tenant is empty outside every tenant.
 	Namespace, Tenant string
+	// Route names the rule's route in metrics and in the access log, as HTTPRoute/red-dev/shop.
+	Route string
 	// GRPC is true for a GRPCRoute's rule, which answers 503 wherever another would answer 500.
 	GRPC bool
 	// Guard is nil unless requests pass route services first.
@@ -49,6 +51,8 @@ type HeaderEdit struct {
 
 // Backend gets a part of a rule's requests, by its weight.
 type Backend struct {
+	// Name is the Service and its port, as red-dev/shop:8080. It is empty if the reference was refused.
+	Name string
 	// Weight is positive.
 	Weight int32
 	// Addresses get equal parts. Without any, the answer is 503 if the backend is Unready and 500 otherwise.

@@ -45,7 +45,7 @@ func forwardedHeaders() []header {
 	return []header{
 		one("Host", "$authority"), one("X-Forwarded-Host", "$forwarded_host"), one("X-Forwarded-For", "$forwarded_for"),
 		one("X-Forwarded-Proto", "$forwarded_proto"), one("X-Forwarded-Port", "$forwarded_port"),
-		one("X-Real-IP", "$client"), one("Forwarded", "$forwarded"),
+		one("X-Real-IP", "$client"), one("Forwarded", "$forwarded"), one(model.RequestIDHeader, "$id"),
 	}
 }
 

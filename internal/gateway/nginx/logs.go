@@ -6,17 +6,19 @@ import (
 	"io"
 	"sync"
 	"time"
+
+	"github.com/go-logr/logr"
 )
 
 const (
 	// maxQueuedBytes is how much of a log may wait for a slow reader.
 	maxQueuedBytes = 1 << 20
-	// longestLine has room for a request line of 16 KiB in which every byte is escaped.
-	longestLine = 128 << 10
+	// longestLine has room for a request's 64 KiB of headers, with every byte escaped as six.
+	longestLine = 512 << 10
+	// fullBatch is how much a read must return for the next to follow without a pause.
+	fullBatch = 64 << 10
 	// batchTime is how long lines of the access log collect in the pipe between two reads.
 	batchTime = 10 * time.Millisecond
-	// limitedPrefix and a tenant's name make the line that NGINX logs for a request past the tenant's limit.
-	limitedPrefix = "limited "
 )
 
 // logQueue passes lines on without ever blocking, since NGINX serves nobody while it waits to write a log.
@@ -26,8 +28,8 @@ type logQueue struct {
 	writing bool
 }
 
-// add queues the line, or returns false if the queue is full. write gets whole lines, one call at a time.
-func (s *logQueue) add(line []byte, write func(lines []byte)) bool {
+// add queues the line, or returns false if the queue is full. The writer gets whole lines, one call at a time.
+func (s *logQueue) add(line []byte, to io.Writer) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.waiting)+len(line) > maxQueuedBytes {
@@ -39,7 +41,7 @@ func (s *logQueue) add(line []byte, write func(lines []byte)) bool {
 		go func() {
 			time.Sleep(time.Millisecond) // The rest of a batch then goes out in the same write.
 			for lines := s.take(nil); len(lines) > 0; lines = s.take(lines) {
-				write(lines)
+				_, _ = to.Write(lines)
 			}
 		}()
 	}
@@ -59,7 +61,7 @@ type batchedReader struct{ pipe io.Reader }
 
 func (b batchedReader) Read(into []byte) (int, error) {
 	n, err := b.pipe.Read(into)
-	if err == nil && n < len(into)/2 {
+	if err == nil && n < fullBatch {
 		time.Sleep(batchTime)
 	}
 	return n, err
@@ -76,26 +78,22 @@ func eachLine(r io.Reader, do func(line []byte)) {
 	}
 }
 
-func (s *Supervisor) relayAccess(line []byte) {
-	if tenant, limited := bytes.CutPrefix(line, []byte(limitedPrefix)); limited {
-		if s.Limited != nil {
-			s.Limited(string(bytes.TrimSpace(tenant)))
-		}
-		return
-	}
-	s.relay("access", &s.accessLines, line, func(lines []byte) { _, _ = s.AccessLog.Write(lines) })
-}
-
 func (s *Supervisor) relayError(line []byte) {
-	s.relay("error", &s.errorLines, line, func(lines []byte) {
-		for line := range bytes.Lines(lines) {
-			s.Log.Info("NGINX says", "line", string(bytes.TrimSpace(line)))
-		}
-	})
+	s.relay("error", &s.errorLines, line, errorLog{s.Log})
 }
 
-func (s *Supervisor) relay(log string, queue *logQueue, line []byte, write func(lines []byte)) {
-	queued := queue.add(line, write)
+// errorLog writes each of NGINX's lines as a message of hostfence's own log.
+type errorLog struct{ logr.Logger }
+
+func (e errorLog) Write(lines []byte) (int, error) {
+	for line := range bytes.Lines(lines) {
+		e.Info("NGINX says", "line", string(bytes.TrimSpace(line)))
+	}
+	return len(lines), nil
+}
+
+func (s *Supervisor) relay(log string, queue *logQueue, line []byte, to io.Writer) {
+	queued := queue.add(line, to)
 	if !queued && s.Dropped != nil {
 		s.Dropped(log)
 	}

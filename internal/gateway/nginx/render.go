@@ -37,6 +37,7 @@ type Rendered struct {
 	Causes []string
 
 	certificates    map[string]*model.Certificate
+	backends        map[routeAddress]string
 	drainingWorkers int
 	drainingBytes   int64
 }
@@ -70,7 +71,10 @@ func Render(c model.Config, s Settings) Rendered {
 	version := fmt.Sprintf("%.8x", sha256.Sum256(r.out.Bytes()))
 	r.section("server", func() { r.lines("listen unix:"+versionSocket, "access_log off", "return 200 "+model.Quote(version)) })
 	r.out.WriteString("}\n")
-	return Rendered{Text: r.out.Bytes(), Version: version, certificates: r.certificates, drainingWorkers: int(c.DrainingWorkers), drainingBytes: c.DrainingBytes}
+	return Rendered{
+		Text: r.out.Bytes(), Version: version, certificates: r.certificates, backends: backendsOf(c),
+		drainingWorkers: int(c.DrainingWorkers), drainingBytes: c.DrainingBytes,
+	}
 }
 
 func (r *renderer) preamble(c model.Config) {
@@ -81,7 +85,7 @@ func (r *renderer) preamble(c model.Config) {
 		model.Edge
 		ServerNames, Maps                     hashSize
 		Connections, Files, StatusUnreachable int
-		DotSegment                            string
+		DotSegment, LineFormat                string
 		Variables, Headers                    []string
 		Modules                               []module
 		// Hops numbers the entries of X-Forwarded-For that are examined, from its end.
@@ -91,7 +95,8 @@ func (r *renderer) preamble(c model.Config) {
 		ServerNames: hashSizeFor(serverNames(c)), Maps: hashSizeFor(r.settings.listenerNames(c)),
 		Connections: connections, Files: files, StatusUnreachable: model.StatusUnreachable,
 		DotSegment: model.Quote("~*" + model.DotSegment),
-		Variables:  []string{"to", "segments", "replaced", "listener_port", "tenant", "rule", "resolution", "origin", "credentials", "exposed"},
+		LineFormat: lineFormat(r.settings.AccessLog),
+		Variables:  []string{"to", "segments", "replaced", "listener_port", "tenant", "route", "returned", "rule", "resolution", "origin", "credentials", "exposed"},
 		Headers:    slices.Concat(http1.headers(forwardedHeaders(), nil), http2.headers(forwardedHeaders(), nil)),
 		Modules:    []module{http1, http2},
 		Hops:       []int{1, 2, 3, 4},

@@ -21,6 +21,9 @@ func (s *locationWriter) rule(name string, rule *model.Rule) {
 			if first && rule.Tenant != "" {
 				s.lines("set $tenant " + literal(rule.Tenant))
 			}
+			if first && rule.Route != "" {
+				s.lines("set $route " + literal(rule.Route))
+			}
 			first = false
 			body()
 		})

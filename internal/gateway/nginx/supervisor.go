@@ -37,11 +37,16 @@ type Supervisor struct {
 	Restarted func()
 	// These may be nil, and must not block. Dropped is called for each line that the log "access" or "error" loses, Limited for
 	// each request past its tenant's limit, and EndedWorkers with the draining workers that a reload has ended, and their clients' connections.
+	// Answered is called once for each request of a client, within a second of its end.
+	Answered     func(Request)
 	Dropped      func(log string)
 	Limited      func(tenant string)
 	EndedWorkers func(workers, connections int)
 
 	accessLines, errorLines logQueue
+	backends                backendNames
+	// entry is the memory in which readRequest writes each line of the access log.
+	entry []byte
 
 	mu       sync.Mutex
 	lastGood Rendered
@@ -76,6 +81,7 @@ func (s *Supervisor) Activate(ctx context.Context, r Rendered) (reloaded bool, e
 	if s.stopped {
 		return false, errExited
 	}
+	s.backends.update(r.backends, time.Now())
 	if s.serves(r) {
 		return false, nil
 	}
@@ -110,7 +116,7 @@ func (s *Supervisor) activate(ctx context.Context, r Rendered) error {
 		}
 		return nil
 	}
-	p, err := s.start(s.relayAccess, s.relayError)
+	p, err := s.start(s.readRequest, s.relayError)
 	if err != nil {
 		return err
 	}

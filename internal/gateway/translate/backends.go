@@ -71,6 +71,7 @@ func (t *translator) resolveBackend(r *route, path string, ref v1.HTTPBackendRef
 	if problem != "" {
 		return model.Backend{}, oneFinding(path+".port", unsupportedProtocol, *port.AppProtocol, problem)
 	}
+	b.Name = fmt.Sprint(key.String(), ":", port.Port)
 	b.HTTP2 = http2 || r.spec.grpc()
 	b.Request, b.Response = headerEdits(ref.Filters)
 

@@ -46,8 +46,9 @@ func (t *translator) routeOf(object Object) *route {
 	if !slices.Contains(t.profile.routeKinds, v1.Kind(r.spec.kind)) {
 		return r
 	}
+	name := spec.kind + "/" + namespace + "/" + object.GetName()
 	failing := func() *model.Rule {
-		return &model.Rule{Namespace: namespace, Tenant: r.tenant, GRPC: spec.grpc()}
+		return &model.Rule{Namespace: namespace, Tenant: r.tenant, Route: name, GRPC: spec.grpc()}
 	}
 	for i, ruleSpec := range spec.Rules {
 		path := at("spec.rules", i)
