@@ -167,11 +167,15 @@ func TestAnUnreadAccessLogStopsNothing(t *testing.T) {
 	unread, accessLog := io.Pipe()
 	r := newRig(t, accessLog)
 	t.Cleanup(func() { _ = unread.Close() })
+	seen := &recorder{}
+	r.Answered = seen.count
 	r.load(0, model.Edge{})
 	path := "/" + strings.Repeat("x", 8000)
-	for range 3 * maxQueuedBytes / len(path) {
+	requests := 3 * maxQueuedBytes / len(path)
+	for range requests {
 		r.Expect(r.status("calm", path)).To(Equal(http.StatusOK))
 	}
+	r.Eventually(seen.counted).Should(HaveLen(requests))
 	r.Eventually(r.dropped.Load).Should(BeNumerically(">", 0))
 	r.Expect(bufio.NewReader(unread).ReadString('\n')).To(And(HavePrefix(`{"time"`), HaveSuffix("}\n")))
 }
