@@ -129,7 +129,7 @@ func (e *edge) backendConfig() string {
 }
 
 // handWritten is a usual reverse proxy for one host, with as many workers as the gateway has.
-// A secure one has TLS, and sets a header in each direction.
+// It sends a request ID, logs the gateway's fields, and counts nothing. A secure one has TLS, and sets a header in each direction.
 func handWritten(address, host, backend string, v variant) string {
 	log, tls, filter := "access_log off;", "", ""
 	if v.secure {
@@ -137,7 +137,11 @@ func handWritten(address, host, backend string, v variant) string {
 		filter = "proxy_set_header X-Team red; add_header X-Frame-Options DENY always;"
 	}
 	if v.accessLog {
-		log = "access_log access.log combined buffer=64k flush=1s;"
+		log = `log_format json escape=json '{"time":"$time_iso8601","client":"$remote_addr","host":"$host","method":"$request_method",'
+    '"path":"$uri","status":$status,"bytes":$body_bytes_sent,"seconds":$request_time,"upstream":"$upstream_addr","routeService":"",'
+    '"tenant":"` + tenantName(0) + `","route":"HTTPRoute/` + tenantName(0) + `/` + host + `","backend":"` + tenantName(0) + `/web:80",'
+    '"userAgent":"$http_user_agent","requestId":"$request_id"}';
+  access_log access.log json buffer=64k flush=1s;`
 	}
 	return nginxConfig(nginx.DefaultWorkers, fmt.Sprintf(`%s
   upstream app { server %s; keepalive 64; }
@@ -149,6 +153,7 @@ func handWritten(address, host, backend string, v variant) string {
       proxy_http_version 1.1;
       proxy_set_header Connection "";
       proxy_set_header Host $host;
+      proxy_set_header X-Request-Id $request_id;
       proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
       proxy_set_header X-Forwarded-Proto $scheme; %s
     }

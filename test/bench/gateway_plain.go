@@ -13,8 +13,10 @@ import (
 
 	"github.com/prometheus/procfs"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	v1 "sigs.k8s.io/gateway-api/apis/v1"
 
+	"github.com/hostfence/hostfence/internal/testing/controlplane"
 	"github.com/hostfence/hostfence/internal/testing/traffic"
 )
 
@@ -99,11 +101,28 @@ func (e *edge) loadPlain(ctx context.Context, r *report, v variant, site secureS
 	if err != nil {
 		return err
 	}
+	if err := e.awaitCounted(ctx, host, ours.answered.Load()); err != nil {
+		return err
+	}
 	table([]string{"A route, " + what, "requests/s", "CPU per request"}, [][]string{
 		{"hand-written", fmt.Sprintf("%.0f", rates[0].perSecond), costs[0].String()},
 		{"hostfence", fmt.Sprintf("%.0f", rates[1].perSecond), costs[1].String()},
 	})
 	r.atLeast("Gateway throughput, "+what+", against a hand-written NGINX", rates[1].perSecond/rates[0].perSecond, 0.9, times)
+	return nil
+}
+
+// awaitCounted fails unless the metrics of the host's route come to have every request that was answered.
+func (e *edge) awaitCounted(ctx context.Context, host string, answered int64) error {
+	var counted float64
+	err := wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, 10*time.Second, true, func(ctx context.Context) (bool, error) {
+		metrics, err := e.gateway.Metrics(ctx)
+		counted = metrics.Sum("hostfence_gateway_requests_total", controlplane.Labels{"route": "HTTPRoute/" + tenantName(0) + "/" + host, "class": "2xx"})
+		return int64(counted) >= answered, err
+	})
+	if err != nil {
+		return fmt.Errorf("the metrics have %.0f of %d requests: %w", counted, answered, err)
+	}
 	return nil
 }
 

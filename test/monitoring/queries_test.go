@@ -32,12 +32,27 @@ func alerts() (all []alert) {
 // A query is an expression and the text that shows its result.
 type query struct{ Expr, LegendFormat string }
 
+// expanded fills in the dashboard's variables. tenant is a regex.
+func (q query) expanded(tenant string) string {
+	return strings.NewReplacer("$__rate_interval", "5m", "$tenant", tenant).Replace(q.Expr)
+}
+
+type panel struct {
+	Title   string
+	Targets []query
+}
+
+func panels() []panel {
+	GinkgoHelper()
+	var dashboard struct{ Panels []panel }
+	Expect(json.Unmarshal([]byte(read("config/monitoring/hostfence.json")), &dashboard)).To(Succeed())
+	return dashboard.Panels
+}
+
 func panelQueries() (all []query) {
 	GinkgoHelper()
-	var dashboard struct{ Panels []struct{ Targets []query } }
-	Expect(json.Unmarshal([]byte(read("config/monitoring/hostfence.json")), &dashboard)).To(Succeed())
-	for _, panel := range dashboard.Panels {
-		all = append(all, panel.Targets...)
+	for _, p := range panels() {
+		all = append(all, p.Targets...)
 	}
 	Expect(all).NotTo(BeEmpty())
 	return all
@@ -48,7 +63,7 @@ var shownLabel = regexp.MustCompile(`\$labels\.(\w+)|\{\{(\w+)\}\}`)
 // check fails unless each selector matches a series, each series has the labels that
 // it is grouped by, and the text shows only those.
 func (q query) check(known []series) error {
-	expr, err := metricsql.Parse(strings.ReplaceAll(q.Expr, "$__rate_interval", "5m"))
+	expr, err := metricsql.Parse(q.expanded(".*"))
 	if err != nil {
 		return err
 	}

@@ -3,9 +3,7 @@ package controlplane
 import (
 	"context"
 	"errors"
-	"os"
 	"os/exec"
-	"path/filepath"
 )
 
 // NGINXVersion is what the tests install from conda-forge, and what the gateway's image has.
@@ -24,21 +22,9 @@ func FindNGINX(ctx context.Context) (string, error) {
 			return found, nil
 		}
 	}
-	found, err := program{name: "nginx", conda: "nginx=" + NGINXVersion, install: unpackNGINX}.find(ctx)
+	found, err := program{name: "nginx", conda: "nginx=" + NGINXVersion, install: fromDebian("nginx", "usr/sbin/nginx")}.find(ctx)
 	if err != nil {
 		return "", errors.Join(ErrNoNGINX, err)
 	}
 	return found, nil
-}
-
-// unpackNGINX takes the package of Debian or Ubuntu. It keeps package lists of its own, so that it needs no root.
-func unpackNGINX(ctx context.Context, prefix string) error {
-	if err := os.MkdirAll(filepath.Join(prefix, "lists", "partial"), 0o755); err != nil {
-		return err
-	}
-	lists, cache := "-oDir::State::Lists="+filepath.Join(prefix, "lists"), "-oDir::Cache="+prefix
-	return runEach(ctx, prefix,
-		[]string{"apt-get", lists, cache, "update"},
-		[]string{"apt-get", lists, cache, "download", "nginx"},
-		[]string{"sh", "-c", "dpkg-deb --extract nginx_*.deb . && mv usr/sbin/nginx bin/"})
 }

@@ -65,6 +65,20 @@ func fromGoModule(command, version string) func(context.Context, string) error {
 	}
 }
 
+// fromDebian takes a file from a package of Debian or Ubuntu. It keeps package lists of its own, so that it needs no root.
+func fromDebian(name, file string) func(context.Context, string) error {
+	return func(ctx context.Context, prefix string) error {
+		if err := os.MkdirAll(filepath.Join(prefix, "lists", "partial"), 0o755); err != nil {
+			return err
+		}
+		lists, cache := "-oDir::State::Lists="+filepath.Join(prefix, "lists"), "-oDir::Cache="+prefix
+		return runEach(ctx, prefix,
+			[]string{"apt-get", lists, cache, "update"},
+			[]string{"apt-get", lists, cache, "download", name},
+			[]string{"sh", "-c", "dpkg-deb --extract " + name + "_*.deb . && mv " + file + " bin/"})
+	}
+}
+
 func runEach(ctx context.Context, dir string, commands ...[]string) error {
 	for _, command := range commands {
 		if _, err := run(ctx, dir, command[0], command[1:]...); err != nil {
