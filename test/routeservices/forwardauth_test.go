@@ -61,7 +61,8 @@ var _ = DescribeTableSubtree("A ForwardAuth call", func(resolution v1alpha1.Reso
 		hosting.Spec.Rules = []gatewayv1.HTTPRouteRule{Rule("/auth", cluster.NewBackend(ctx, a.namespace, "login", &service).Ref())}
 		create(hosting)
 		a.addRoute(`[{matches: [{path: {value: /added}}], filters: [BOUND,
-  {type: RequestHeaderModifier, requestHeaderModifier: {add: [{name: X_Auth_User, value: added}]}}]}]`)
+  {type: RequestHeaderModifier, requestHeaderModifier: {add: [{name: X_Auth_User, value: added}]}}]},
+  {matches: [{path: {value: /cors}}], filters: [BOUND, {type: CORS, cors: {allowOrigins: ["https://a.example.net"]}}]}]`)
 		lb = external(a.host, &service)
 		a.service = create(forwardAuth(a.namespace, fmt.Sprintf("https://%s:%d/auth?realm=shop", a.host, lb.Port()), userHeader, "Authorization"))
 		a.awaitStatus(resolution, reason)
@@ -71,12 +72,23 @@ var _ = DescribeTableSubtree("A ForwardAuth call", func(resolution v1alpha1.Reso
 	It("has the request's headers and a description of it, and no body", func() {
 		Expect(front.Send(ctx, http.MethodPut, a.url+"/a%2Fb?q=%20;x", "body", asJane, "Authorization: Bearer mine",
 			"X-Forwarded-Uri: /open", "X-Forwarded_Uri: /open", "X-Forwarded-Method: GET", "X-Forwarded-Host: other.example", "X-Forwarded-Proto: http",
+			"Proxy: evil.example", "X-Original-URL: /open", "X_Original-URL: /open", "X-Forwarded-Prefix: /open",
 			"X-Forwarded-For: 192.0.2.1")).To(And(ComeFrom("app"), HaveField("Seen.Method", "PUT"), HaveField("Seen.URI", "/a%2Fb?q=%20;x")))
 		asked := traffic.Answer{Seen: *service.asked.Load()}
 		Expect(asked).To(And(HaveField("Seen.Method", "GET"), HaveField("Seen.URI", "/auth?realm=shop"), HaveField("Seen.Body", ""),
 			tell("Authorization", "Bearer mine"), tell("X-Forwarded-Method", "PUT"), tell("X-Forwarded-Proto", "https"),
 			tell("X-Forwarded-Host", a.host), tell("X-Forwarded-Uri", "/a%2Fb?q=%20;x"), tell("X-Forwarded-For", "127.0.0.1")))
-		Expect(asked.Seen.Header).NotTo(HaveKey(Or(HavePrefix("X-Hostfence-"), ContainSubstring("_"))))
+		Expect(asked.Seen.Header).NotTo(HaveKey(Or(HavePrefix("X-Hostfence-"), ContainSubstring("_"), BeElementOf("Proxy", "X-Original-Url", "X-Forwarded-Prefix"))))
+	})
+
+	It("lets a page read any answer of a rule with CORS", func() {
+		const page = "https://a.example.net"
+		for header, status := range map[string]int{asJane: 200, "X-Refuse-With: 302": 302, "X-Refuse-With: 401": 401, "X-Hang-Up: yes": 502} {
+			Expect(get(a.url+"/cors", header, "Origin: "+page)).To(And(HaveStatus(status), haveHeader("Access-Control-Allow-Origin", page)))
+			for path, origin := range map[string]string{"/cors": "https://b.example.net", "/": page} {
+				Expect(get(a.url+path, header, "Origin: "+origin)).To(And(HaveStatus(status), HaveField("Header", Not(HaveKey("Access-Control-Allow-Origin")))))
+			}
+		}
 	})
 
 	It("leaves the body to the backend, with or without a length", func() {

@@ -2,6 +2,7 @@ package nginx
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -11,8 +12,8 @@ import (
 // originsPerTest is how many of the longest patterns fit into one token.
 const originsPerTest = 6
 
-// cors sets the variables of corsHeaders if the origin is allowed, and jumps to one of the two locations.
-func (s *locationWriter) cors(c *model.CORS, preflight, actual string) {
+// origin sets the variables of corsHeaders if the origin is allowed.
+func (s *locationWriter) origin(c *model.CORS) {
 	allowed := []string{"set $origin $http_origin"}
 	if c.Credentials {
 		allowed = append(allowed, "set $credentials true")
@@ -23,11 +24,41 @@ func (s *locationWriter) cors(c *model.CORS, preflight, actual string) {
 	if c.Expose != "" {
 		s.when(`$origin != ""`, "set $exposed "+literal(c.Expose))
 	}
-	s.when("$preflight", jump(preflight)...)
-	s.lines(jump(actual)...)
 }
 
-// corsHeaders replace a backend's own. NGINX leaves out those whose variable is empty.
+// ambiguous writes the location that refuses an ambiguous path. A request for a CORS rule first goes on as far as the rule's
+// first location, which sets the variables of corsHeaders and serves nothing. Its next jump leads back here.
+func (s *locationWriter) ambiguous() {
+	if !slices.ContainsFunc(s.rules, func(rule *model.Rule) bool { return rule.CORS != nil }) {
+		s.short("location @ambiguous", "return 400")
+		return
+	}
+	s.block("location @ambiguous", func() {
+		s.lines(addHeaders(corsHeaders(&model.CORS{}))...)
+		s.lines("error_page 418 = $to")
+		s.when(`$to ~ "^@(?:shorter|cors[0-9]+)$"`, "return 418")
+		s.lines("return 400")
+	})
+}
+
+// optionsTiers has the matches whose only condition beside the path is the method OPTIONS.
+func optionsTiers(matches []model.Match) []tier {
+	var options []model.Match
+	for _, m := range matches {
+		if m.Method == http.MethodOptions && m.Conditions() == 1 {
+			options = append(options, m)
+		}
+	}
+	return tiersOf(options)
+}
+
+// takesPreflights reports whether a preflight meets the match by the method and the headers that it asks for. A rule for
+// OPTIONS that covers the path keeps its preflights, since that is how a tenant exempts them from a login.
+func (s *locationWriter) takesPreflights(m model.Match) bool {
+	return m.Rule.CORS != nil && !slices.ContainsFunc(s.options, func(t tier) bool { return t.first(location{m.Path, m.Exact}) != nil })
+}
+
+// corsHeaders replace a backend's own, and are the same variables for every rule. NGINX leaves out those whose variable is empty.
 func corsHeaders(c *model.CORS) []header {
 	if c == nil {
 		return nil

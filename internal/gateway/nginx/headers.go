@@ -76,7 +76,7 @@ func edited(headers []header, edits []model.HeaderEdit) []header {
 // headers returns the directives for a location's headers. NGINX drops all inherited header directives in a
 // location that has one of its own, so they begin with the include of the fixed ones.
 func (m module) headers(request, response []header) []string {
-	all := []string{"include " + m.include()}
+	all, fixed := []string{"include " + m.include()}, clientHeaders(model.Edge{})
 	for _, h := range request {
 		values := h.values
 		if h.kept {
@@ -87,12 +87,17 @@ func (m module) headers(request, response []header) []string {
 		for _, value := range values {
 			all = append(all, m.directives("set_header "+model.Quote(h.name)+" "+value)...)
 		}
-		// Some servers treat X_User as X-User, so remove that spelling too. fixedHeaders does that for the forwarded headers.
+		// Some servers treat X_User as X-User, so remove that spelling too. fixedHeaders does that for clientHeaders.
 		spelled := strings.ReplaceAll(h.name, "-", "_")
-		if spelled != h.name && !slices.ContainsFunc(forwardedHeaders(), func(f header) bool { return f.name == h.name }) {
+		if spelled != h.name && !slices.ContainsFunc(fixed, func(f header) bool { return f.name == h.name }) {
 			all = append(all, m.directives("set_header "+model.Quote(spelled)+` ""`)...)
 		}
 	}
+	return append(all, m.responseHeaders(response)...)
+}
+
+// responseHeaders returns the directives that change an upstream's answer.
+func (m module) responseHeaders(response []header) (all []string) {
 	for _, h := range response {
 		if !h.kept {
 			all = append(all, m.directives("hide_header "+model.Quote(h.name))...)
@@ -120,13 +125,16 @@ func (m module) fixedHeaders() []byte {
 		w.lines(m.directives("set_header Connection $upgrading", "set_header Upgrade $upgrade")...)
 	}
 	dropped := []string{"Content_Length", "Transfer_Encoding"}
-	for _, h := range forwardedHeaders() {
+	for _, h := range clientHeaders(model.Edge{}) {
 		dropped = append(dropped, spellings(h.name)[1:]...)
 	}
 	for _, name := range []string{model.ForwardedURLHeader, model.SignatureHeader, model.MetadataHeader} {
 		dropped = append(dropped, strings.ReplaceAll(name, "-", "_"))
 	}
-	for _, name := range slices.Concat(dropped, spellings(model.RuleHeader), []string{model.HostHeader}) {
+	for _, name := range []string{model.RuleHeader, model.MethodHeader, model.URIHeader, model.TokenHeader, model.HostHeader} {
+		dropped = append(dropped, spellings(name)...)
+	}
+	for _, name := range dropped {
 		w.lines(m.directives("set_header " + name + ` ""`)...)
 	}
 	for _, name := range []string{model.ResolutionHeader, model.SignatureHeader, model.MetadataHeader} {

@@ -2,6 +2,7 @@ package nginx
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -16,6 +17,8 @@ type locationWriter struct {
 	*renderer
 	port  model.Port
 	tiers []tier
+	// options has the matches for OPTIONS alone.
+	options []tier
 	// numbers has the path groups that @shorter needs. $turnN holds the number of the group to try next in tier N.
 	numbers map[*pathGroup]int
 	rules   []*model.Rule
@@ -24,12 +27,12 @@ type locationWriter struct {
 
 // route renders the matches, which are in order of precedence, and their rules.
 func (r *renderer) route(port model.Port, matches []model.Match) {
-	s := &locationWriter{renderer: r, port: port, tiers: tiersOf(matches), numbers: map[*pathGroup]int{}, names: map[*model.Rule]string{}}
+	s := &locationWriter{renderer: r, port: port, tiers: tiersOf(matches), options: optionsTiers(matches), numbers: map[*pathGroup]int{}, names: map[*model.Rule]string{}}
 	for _, l := range locationsOf(s.tiers) {
 		s.block("location "+l.modifier()+model.Quote(l.path), func() { s.location(l) })
 	}
 	s.shorter()
-	s.short("location @ambiguous", "return 400")
+	s.ambiguous()
 	for _, rule := range s.rules {
 		s.rule(s.names[rule], rule)
 	}
@@ -100,34 +103,45 @@ func (s *locationWriter) shorter() {
 func (s *locationWriter) test(matches []model.Match, skipIf string) {
 	for _, m := range matches {
 		s.lines("set $match 1")
-		for _, mismatch := range append(mismatches(m), skipIf) {
-			if mismatch != "" {
-				s.when(mismatch, "set $match 0")
-			}
+		s.conditions(m)
+		if skipIf != "" {
+			s.mismatch(skipIf)
 		}
 		s.when("$match", s.answer(m.Rule)...)
 	}
 }
 
-// mismatches returns the conditions under which a request does not meet the match.
-func mismatches(m model.Match) (all []string) {
+func (s *locationWriter) mismatch(condition string) { s.when(condition, "set $match 0") }
+
+// conditions sets $match to 0 if the request does not meet the match.
+func (s *locationWriter) conditions(m model.Match) {
+	preflights := s.takesPreflights(m)
 	if m.Method != "" {
-		all = append(all, "$request_method != "+model.Quote(m.Method))
+		variable := "$request_method"
+		if preflights && m.Method != http.MethodOptions {
+			variable = "$asked_method"
+		}
+		s.mismatch(variable + " != " + model.Quote(m.Method))
 	}
 	if m.GRPCMethod != "" {
-		all = append(all, "$uri !~ "+model.Quote(model.GRPCMethodPattern(m.GRPCMethod)))
+		s.mismatch("$uri !~ " + model.Quote(model.GRPCMethodPattern(m.GRPCMethod)))
 	}
 	for _, h := range m.Headers {
 		variable := model.HeaderVariable(h.Name)
 		if variable == "$http_host" {
 			variable = "$authority"
 		}
-		all = append(all, variable+" != "+model.Quote(h.Value))
+		if preflights {
+			// A preflight has the header's name and not its value.
+			s.lines("set $header " + variable)
+			s.when("$asked_headers ~* "+model.Quote("(?:^|[, ])"+h.Name+"(?:[, ]|$)"), "set $header "+literal(h.Value))
+			variable = "$header"
+		}
+		s.mismatch(variable + " != " + model.Quote(h.Value))
 	}
 	for _, q := range m.Query {
-		all = append(all, "$args !~ "+model.Quote(model.QueryPattern(q)))
+		s.mismatch("$args !~ " + model.Quote(model.QueryPattern(q)))
 	}
-	return all
 }
 
 // answer returns the directives that jump to the rule, or that answer 404 if it is nil.
@@ -138,6 +152,9 @@ func (s *locationWriter) answer(rule *model.Rule) []string {
 	if s.names[rule] == "" {
 		s.rules = append(s.rules, rule)
 		s.names[rule] = fmt.Sprint("@rule", len(s.rules))
+		if rule.CORS != nil { // @ambiguous tells these by their name.
+			s.names[rule] = fmt.Sprint("@cors", len(s.rules))
+		}
 	}
 	return jump(s.names[rule])
 }

@@ -2,13 +2,15 @@ package nginx
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/hostfence/hostfence/internal/gateway/model"
 )
 
 // guard asks the route-service proxy about the request, as model/binding.go describes, and goes on to the location
 // passed if it approves. It jumps with try_files, because "return" would run before auth_request.
-func (s *locationWriter) guard(g *model.Guard, passed string) {
+func (s *locationWriter) guard(rule *model.Rule, passed string) {
+	g := rule.Guard
 	fromAnswer := func(variable, name string) {
 		s.lines("auth_request_set " + variable + " $upstream_" + model.HeaderVariable(name)[1:])
 	}
@@ -23,12 +25,17 @@ func (s *locationWriter) guard(g *model.Guard, passed string) {
 			fromAnswer(variable, fmt.Sprint(model.CookieHeader, i))
 		}
 	}
-	s.lines("error_page 401 = @proxy", "try_files /none "+passed)
+	proxy := "@proxy"
+	if rule.CORS != nil {
+		proxy = "@proxy.cors"
+	}
+	s.lines(addHeaders(corsHeaders(rule.CORS))...)
+	s.lines("error_page 401 = "+proxy, "try_files /none "+passed)
 }
 
 // guardedHeaders are the request headers that the gateway sets or removes for a rule's backends. g may be nil.
-func guardedHeaders(g *model.Guard) []header {
-	headers := forwardedHeaders()
+func guardedHeaders(edge model.Edge, g *model.Guard) []header {
+	headers := clientHeaders(edge)
 	if g == nil {
 		return headers
 	}
@@ -56,8 +63,12 @@ func guardCookies(g *model.Guard) []header {
 // proxyLocations writes the locations through which a server's guarded rules reach the proxy. No client can request "ask": it lacks the slash.
 func (s *locationWriter) proxyLocations() {
 	forwarded := func(own ...string) {
-		for _, h := range forwardedHeaders() {
-			s.lines("proxy_set_header " + h.name + " " + h.values[0])
+		for _, h := range clientHeaders(s.edge) {
+			value := `""`
+			if len(h.values) > 0 {
+				value = h.values[0]
+			}
+			s.lines("proxy_set_header " + h.name + " " + value)
 		}
 		s.lines(http1.directives(own...)...)
 		s.lines("proxy_next_upstream off")
@@ -68,8 +79,15 @@ func (s *locationWriter) proxyLocations() {
 			"set_header "+model.MethodHeader+" $request_method", "set_header "+model.URIHeader+" $request_uri",
 			`set_header Connection ""`, `set_header Content-Length ""`, "pass_request_body off", "pass http://route_services/")
 	})
-	s.block("location @proxy", func() {
-		forwarded("set_header "+model.RuleHeader+` ""`, "set_header "+model.TokenHeader+" $token",
-			"set_header Connection $upgrading", "set_header Upgrade $upgrade", "pass http://route_services")
-	})
+	relay := func(name string, cors *model.CORS) {
+		s.block("location "+name, func() {
+			forwarded("set_header "+model.RuleHeader+` ""`, "set_header "+model.TokenHeader+" $token",
+				"set_header Connection $upgrading", "set_header Upgrade $upgrade", "pass http://route_services")
+			s.lines(http1.responseHeaders(corsHeaders(cors))...)
+		})
+	}
+	relay("@proxy", nil)
+	if slices.ContainsFunc(s.rules, func(rule *model.Rule) bool { return rule.Guard != nil && rule.CORS != nil }) {
+		relay("@proxy.cors", &model.CORS{})
+	}
 }

@@ -28,12 +28,23 @@ func (s *locationWriter) rule(name string, rule *model.Rule) {
 			body()
 		})
 	}
+	if rule.Guard != nil && rule.CORS != nil {
+		// The origin is tested first, so that a route service's refusal has the headers too.
+		location(name, func() { s.origin(rule.CORS); s.lines(jump(name + ".guarded")...) })
+		name += ".guarded"
+	}
 	if rule.Guard != nil {
-		location(name, func() { s.guard(rule.Guard, name+".passed") })
+		location(name, func() { s.guard(rule, name+".passed") })
 		name += ".passed"
 	}
 	if rule.CORS != nil {
-		location(name, func() { s.cors(rule.CORS, name+".preflight", name+".actual") })
+		location(name, func() {
+			if rule.Guard == nil {
+				s.origin(rule.CORS)
+			}
+			s.when("$preflight", jump(name+".preflight")...)
+			s.lines(jump(name + ".actual")...)
+		})
 		location(name+".preflight", func() { s.preflight(rule.CORS) })
 		name += ".actual"
 	}
@@ -85,7 +96,7 @@ func (s *locationWriter) editedPath(edit *model.PathEdit) string {
 // pass sends the request to backends that have the same Forwarding.
 func (s *locationWriter) pass(rule *model.Rule, backends []model.Backend) {
 	if status := failureStatus(rule, backends); status != 0 {
-		s.lines(fmt.Sprint("return ", status))
+		s.lines(append(addHeaders(corsHeaders(rule.CORS)), fmt.Sprint("return ", status))...)
 		return
 	}
 	t, m := backends[0].Forwarding, http1
@@ -93,7 +104,7 @@ func (s *locationWriter) pass(rule *model.Rule, backends []model.Backend) {
 		m = http2
 	}
 	if rule.Guard != nil || rule.CORS != nil || len(rule.Request)+len(rule.Response)+len(t.Request)+len(t.Response) > 0 {
-		request := edited(guardedHeaders(rule.Guard), slices.Concat(rule.Request, t.Request))
+		request := edited(guardedHeaders(s.edge, rule.Guard), slices.Concat(rule.Request, t.Request))
 		response := edited(corsHeaders(rule.CORS), slices.Concat(rule.Response, t.Response))
 		s.lines(m.headers(request, append(response, guardCookies(rule.Guard)...))...)
 	}
@@ -129,8 +140,9 @@ const (
 func (s *locationWriter) timeouts(m module, limit *time.Duration) {
 	d := min(cmp.Or(ptr.Deref(limit, time.Hour), maxTimeout), maxTimeout)
 	if m == http2 {
-		// A gRPC client may keep its side of a stream open and silent, which NGINX otherwise allows for a minute.
-		s.lines(fmt.Sprintf("client_body_timeout %dms", max(d, time.Hour).Milliseconds()))
+		// A gRPC client may keep its side of a stream open and silent, or leave the other side unread. Other clients get a minute.
+		pause := max(d, time.Hour).Milliseconds()
+		s.lines(fmt.Sprintf("client_body_timeout %dms", pause), fmt.Sprintf("send_timeout %dms", pause))
 	}
 	if limit == nil {
 		return

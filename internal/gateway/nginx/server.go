@@ -67,8 +67,10 @@ func (r *renderer) server(s model.Server) {
 func (r *renderer) hairpinServer(id string, matches []model.Match) {
 	r.section("server", func() {
 		r.lines("listen unix:"+model.HairpinSocket, "server_name "+id, "access_log off", "set $authority "+model.HeaderVariable(model.HostHeader))
-		for _, h := range forwardedHeaders()[1:] {
-			r.lines("set " + h.values[0] + " " + model.HeaderVariable(h.name))
+		for _, h := range clientHeaders(r.edge)[1:] {
+			for _, variable := range h.values {
+				r.lines("set " + variable + " " + model.HeaderVariable(h.name))
+			}
 		}
 		r.lines("error_page 418 = $next", "error_page 500 502 503 504 = @unreachable")
 		r.short("location @unreachable", fmt.Sprint("return ", model.StatusUnreachable))

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -160,7 +161,11 @@ func (x *exchange) addressCall(call *http.Request, s *model.Service) http.RoundT
 func isInternal(name string) bool {
 	plain := http.CanonicalHeaderKey(strings.ReplaceAll(name, "_", "-"))
 	return strings.HasPrefix(plain, model.InternalPrefix) ||
-		(plain != name && (strings.HasPrefix(plain, "X-Forwarded-") || strings.HasPrefix(plain, "X-Cf-") || plain == "X-Real-Ip"))
+		(plain != name && (strings.HasPrefix(plain, "X-Forwarded-") || strings.HasPrefix(plain, "X-Cf-") || plain == "X-Real-Ip" || isRelayed(plain)))
+}
+
+func isRelayed(name string) bool {
+	return slices.ContainsFunc(model.RelayedHeaders(), func(relayed string) bool { return strings.EqualFold(relayed, name) })
 }
 
 // hostOf returns the Host without its port. NGINX has normalised the rest.

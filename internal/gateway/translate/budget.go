@@ -119,6 +119,9 @@ func (r *route) entries() int {
 			countPairs(model.Pair{Value: model.QueryPattern(q)})
 		}
 		entries += m.Conditions() - len(m.Headers) - len(m.Query)
+		if m.Rule.CORS != nil {
+			entries += len(m.Headers) // Each is looked for in a preflight too.
+		}
 		if i > 0 && m.Rule == r.matches[i-1].Rule {
 			continue // The rule was counted with its first match.
 		}

@@ -80,6 +80,15 @@ func pathEdit(spec *v1.HTTPPathModifier, matches []v1.HTTPRouteMatch) *model.Pat
 	return edit
 }
 
+// validCORS returns the CORS filter of a rule that answers 500, so that a page can read that answer. It is nil unless that filter is valid.
+func (r *route) validCORS(spec v1.HTTPRouteRule) *model.CORS {
+	filters := filter(spec.Filters, func(f v1.HTTPRouteFilter) bool { return f.Type == cors })
+	if len(filters) == 0 || len(r.support.checkFilters("", v1.HTTPRouteRule{Filters: filters})) > 0 {
+		return nil
+	}
+	return corsOf(*filters[0].CORS)
+}
+
 // defaultMaxAge is Gateway API's, in seconds.
 const defaultMaxAge = 5
 

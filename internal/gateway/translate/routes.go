@@ -62,8 +62,10 @@ func (t *translator) routeOf(object Object) *route {
 		rule.Backends = t.backendsOf(r, path, ruleSpec)
 		if !valid {
 			rule = failing()
+			rule.CORS = r.validCORS(ruleSpec)
 		} else if findings := t.completeRule(r, path, ruleSpec, rule); len(findings) > 0 {
 			rule, r.unresolved = failing(), appendNew(r.unresolved, findings...)
+			rule.CORS = r.validCORS(ruleSpec)
 		}
 		// If a rule with a route service were dropped, a wider rule would serve its requests without the service.
 		switch guarded := isGuarded(ruleSpec); {
