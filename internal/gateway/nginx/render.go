@@ -96,14 +96,9 @@ func (r *renderer) preamble(c model.Config) {
 		ServerNames: hashSizeFor(serverNames(c)), Maps: hashSizeFor(r.settings.listenerNames(c)),
 		Connections: connections, Files: files, StatusUnreachable: model.StatusUnreachable,
 		DotSegment: model.Quote("~*" + model.DotSegment),
-<<<<<<< HEAD
 		LineFormat: lineFormat(r.settings.AccessLog),
 		Variables:  []string{"to", "segments", "replaced", "listener_port", "tenant", "route", "returned", "rule", "resolution", "origin", "credentials", "exposed"},
-		Headers:    slices.Concat(http1.headers(forwardedHeaders(), nil), http2.headers(forwardedHeaders(), nil)),
-=======
-		Variables:  []string{"to", "segments", "replaced", "listener_port", "tenant", "rule", "resolution", "origin", "credentials", "exposed"},
 		Headers:    slices.Concat(http1.headers(clientHeaders(c.Edge), nil), http2.headers(clientHeaders(c.Edge), nil)),
->>>>>>> ed09652 (Give every answer of a CORS rule its headers, and believe clients less)
 		Modules:    []module{http1, http2},
 		Hops:       []int{1, 2, 3, 4},
 		Relayed:    relayedVariables(),
