@@ -35,11 +35,15 @@ func (t *trail) take() (names []string) {
 	return names
 }
 
+func (t *trail) add(name string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.names = append(t.names, name)
+}
+
 func (t *trail) through(name string, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		t.mu.Lock()
-		t.names = append(t.names, name)
-		t.mu.Unlock()
+		t.add(name)
 		next.ServeHTTP(w, r)
 	})
 }

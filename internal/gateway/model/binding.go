@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"net/netip"
 	"regexp"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -99,6 +100,15 @@ type Binding struct {
 	// Services are called in this order.
 	Services []*Service
 	Guard    *Guard
+	// Challenge is zero unless the rule is that of an ACME solver.
+	Challenge Challenge
 	// MaxCalls is how many calls the tenant may have in flight on a replica, so that a slow service cannot use up the connections of all.
 	MaxCalls int32
+}
+
+// Challenge is an HTTP-01 challenge that the proxy answers without calling the services, since a certificate authority cannot log in.
+type Challenge struct {
+	// Path ends in the token.
+	Path   string
+	Solver netip.AddrPort
 }

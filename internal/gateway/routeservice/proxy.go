@@ -1,5 +1,5 @@
 // Package routeservice is the proxy behind NGINX that sends requests through route
-// services. It never calls an application: NGINX does, once the proxy lets it.
+// services. It passes no request to an application: NGINX does, once the proxy lets it.
 package routeservice
 
 import (
@@ -27,6 +27,8 @@ type Proxy struct {
 	options Options
 	keyring *Keyring
 	hairpin *http.Transport
+	// solvers dials the backends of ACME challenges, whose addresses the translation has checked.
+	solvers *http.Transport
 	buffers buffers
 	log     logr.Logger
 	pending pendingAnswers
@@ -41,7 +43,7 @@ type Proxy struct {
 func NewProxy(o Options, keys *Keyring, log logr.Logger, registry prometheus.Registerer) *Proxy {
 	factory := promauto.With(registry)
 	return &Proxy{
-		options: o, keyring: keys, hairpin: o.hairpinTransport(), log: log, bindings: map[string]activeBinding{},
+		options: o, keyring: keys, hairpin: o.hairpinTransport(), solvers: o.transport(&net.Dialer{}), log: log, bindings: map[string]activeBinding{},
 		pending: pendingAnswers{waiting: map[string]*pendingAnswer{}},
 		callCount: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "hostfence_route_service_calls_total",
@@ -110,6 +112,9 @@ func (x *exchange) decide(id string) *pendingAnswer {
 		return x.failed(failureUnknownRule)
 	}
 	x.activeBinding = binding
+	if answer := x.answerChallenge(); answer != nil {
+		return answer
+	}
 	steps := x.steps(hostOf(x.r))
 	passed, f := x.returnedFrom(steps)
 	if f != "" {
@@ -131,11 +136,19 @@ func (x *exchange) decide(id string) *pendingAnswer {
 	return nil
 }
 
-// beginCall counts a call as in flight until endCall, or fails if the tenant has too many.
-func (x *exchange) beginCall(s *model.Service) failure {
+// reserveCall counts a call as in flight until endCall. It returns false if the tenant has too many.
+func (x *exchange) reserveCall() bool {
 	inFlight := x.calls.Add(1)
 	if inFlight > x.MaxCalls {
 		x.endCall()
+		return false
+	}
+	return true
+}
+
+// beginCall reserves a call to the service, and reports it in the metrics and to NGINX.
+func (x *exchange) beginCall(s *model.Service) failure {
+	if !x.reserveCall() {
 		return failureTooManyCalls
 	}
 	x.callCount.WithLabelValues(x.Tenant, string(s.Resolution)).Inc()

@@ -91,7 +91,7 @@ func (t *translator) routeOf(object Object) *route {
 // completeRule adds the filters and the route services to a rule that has its backends. With findings, the rule must not be served.
 func (t *translator) completeRule(r *route, path string, spec v1.HTTPRouteRule, rule *model.Rule) []Finding {
 	applyFilters(rule, spec)
-	if findings := t.bind(r, path, spec.Filters, rule); len(findings) > 0 {
+	if findings := t.bind(r, path, spec, rule); len(findings) > 0 {
 		return findings
 	}
 	return checkHTTP2(path, rule)

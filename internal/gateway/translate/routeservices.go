@@ -40,9 +40,9 @@ func (t *translator) parseRouteServices() map[types.NamespacedName]*routeService
 }
 
 // bind guards the rule with the route service that its tenant must use, and then with the one that its filter names.
-func (t *translator) bind(r *route, rulePath string, filters []v1.HTTPRouteFilter, rule *model.Rule) []Finding {
+func (t *translator) bind(r *route, rulePath string, spec v1.HTTPRouteRule, rule *model.Rule) []Finding {
 	chain, findings := t.requiredService(rule.Namespace)
-	for i, f := range filters {
+	for i, f := range spec.Filters {
 		if f.Type != extension {
 			continue
 		}
@@ -63,7 +63,7 @@ func (t *translator) bind(r *route, rulePath string, filters []v1.HTTPRouteFilte
 		findings = append(findings, newFinding(rulePath, unsupportedProtocol, chain[i].String(), "gRPC cannot pass a RouteService in the protocol CloudFoundry; use one with ForwardAuth"))
 	}
 	if len(findings) == 0 && len(chain) > 0 {
-		rule.Guard = t.guard(r, chain)
+		rule.Guard = t.guard(r, chain, r.challengeOf(spec, rule))
 	}
 	return findings
 }
@@ -100,9 +100,9 @@ func (t *translator) requiredIn(namespace string) types.NamespacedName {
 	return t.Namespaces[namespace].RequiredService
 }
 
-func (t *translator) guard(r *route, chain []*routeService) *model.Guard {
+func (t *translator) guard(r *route, chain []*routeService, challenge model.Challenge) *model.Guard {
 	g := &model.Guard{}
-	b := model.Binding{Route: r.GetUID(), Namespace: r.GetNamespace(), Tenant: r.tenant, Guard: g}
+	b := model.Binding{Route: r.GetUID(), Namespace: r.GetNamespace(), Tenant: r.tenant, Guard: g, Challenge: challenge}
 	// Half, because a call in Cloud Foundry's protocol comes back to the gateway as a second request.
 	b.MaxCalls = max(minCallLimit, t.Limits.RequestsPerTenant/2)
 	for _, s := range chain {
@@ -124,6 +124,9 @@ func (t *translator) assignBindingIDs() map[string]model.Binding {
 	all := map[string]model.Binding{}
 	for g, b := range t.guards {
 		key := fmt.Sprintln(b.Route, b.Tenant)
+		if b.Challenge.Path != "" {
+			key += fmt.Sprintln(b.Challenge)
+		}
 		for _, s := range b.Services {
 			key += fmt.Sprintln(s.UID, s.Generation, s.Tenant, s.Resolution, s.Chained(), s.Hairpin)
 		}
