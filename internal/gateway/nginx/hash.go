@@ -1,6 +1,7 @@
 package nginx
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"fmt"
@@ -21,6 +22,12 @@ const (
 	fastBucketBytes = 4096
 )
 
+// isHashAdvice reports whether a line of NGINX's output asks for a larger table of gRPC header names. No directive
+// sets that size, and NGINX goes on with a table that works, so the line would only hide others.
+func isHashAdvice(line []byte) bool {
+	return bytes.Contains(line, []byte("[warn]")) && bytes.HasSuffix(bytes.TrimSpace(line), []byte("ignoring grpc_headers_hash_bucket_size"))
+}
+
 // hashSize is a pair of NGINX's directives *_hash_max_size and *_hash_bucket_size.
 type hashSize struct{ Max, Bucket int }
 
@@ -40,8 +47,8 @@ func hashSizeFor(names []hostname.Name) hashSize {
 			break
 		}
 		other := (smallest + 4*int(b)) | 1
-		if bytes := fullestBucket(keys, other); bytes < fullest {
-			size, fullest = other, bytes
+		if used := fullestBucket(keys, other); used < fullest {
+			size, fullest = other, used
 		}
 	}
 	// Twice the bytes that are needed let NGINX's search for a table size end early.
@@ -50,11 +57,11 @@ func hashSizeFor(names []hostname.Name) hashSize {
 
 // fullestBucket returns the bytes in the fullest bucket. An entry is a pointer, a length and the text, padded to 8 bytes.
 func fullestBucket(keys sets.Set[model.HashKey], size int) (fullest int) {
-	bytes := map[model.Bucket]int{}
+	used := map[model.Bucket]int{}
 	for key := range keys {
 		b := key.Bucket(size)
-		bytes[b] += 8 + (len(key.Text)+2+7)&^7
-		fullest = max(fullest, bytes[b])
+		used[b] += 8 + (len(key.Text)+2+7)&^7
+		fullest = max(fullest, used[b])
 	}
 	return fullest
 }

@@ -79,7 +79,9 @@ func eachLine(r io.Reader, do func(line []byte)) {
 }
 
 func (s *Supervisor) relayError(line []byte) {
-	s.relay("error", &s.errorLines, line, errorLog{s.Log})
+	if !isHashAdvice(line) {
+		s.relay("error", &s.errorLines, line, errorLog{s.Log})
+	}
 }
 
 // errorLog writes each of NGINX's lines as a message of hostfence's own log.

@@ -85,6 +85,7 @@ func (w Workdir) Test(ctx context.Context, r Rendered) error {
 	case !exit.Exited():
 		return &Rejection{Version: r.Version, Output: "the test ended with " + exit.String()}
 	}
+	out = bytes.Join(slices.DeleteFunc(slices.Collect(bytes.Lines(out)), isHashAdvice), nil)
 	return &Rejection{Version: r.Version, Output: string(bytes.TrimSpace(out))}
 }
 
