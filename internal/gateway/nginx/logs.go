@@ -12,13 +12,13 @@ import (
 
 const (
 	// maxQueuedBytes is how much of a log may wait for a slow reader.
-	maxQueuedBytes = 1 << 20
+	maxQueuedBytes = 4 << 20
 	// longestLine has room for a request's 64 KiB of headers, with every byte escaped as six.
 	longestLine = 512 << 10
-	// fullBatch is how much a read must return for the next to follow without a pause.
-	fullBatch = 64 << 10
-	// batchTime is how long lines of the access log collect in the pipe between two reads.
-	batchTime = 10 * time.Millisecond
+	// batchTime is the longest that NGINX's lines collect in the pipe between two reads.
+	batchTime = 40 * time.Millisecond
+	// usualPipe is what a pipe holds unless it is enlarged.
+	usualPipe = 64 << 10
 )
 
 // logQueue passes lines on without ever blocking, since NGINX serves nobody while it waits to write a log.
@@ -56,13 +56,21 @@ func (s *logQueue) take(written []byte) (lines []byte) {
 	return lines
 }
 
-// batchedReader pauses once it has emptied a pipe. Waking for each of NGINX's writes would cost half as much CPU as serving the requests.
-type batchedReader struct{ pipe io.Reader }
+// batchedReader pauses between two reads of a pipe. Waking for each of NGINX's writes would cost half as much CPU as serving the requests.
+// NGINX serves nobody while the pipe is full, so the pause shrinks fast when much has collected, and grows slowly.
+type batchedReader struct {
+	pipe     io.Reader
+	capacity int
+	pause    time.Duration
+}
 
-func (b batchedReader) Read(into []byte) (int, error) {
+func (b *batchedReader) Read(into []byte) (int, error) {
+	time.Sleep(b.pause)
 	n, err := b.pipe.Read(into)
-	if err == nil && n < fullBatch {
-		time.Sleep(batchTime)
+	if n > min(b.capacity/3, len(into)-1) {
+		b.pause /= 4
+	} else {
+		b.pause = min(b.pause+time.Millisecond, batchTime)
 	}
 	return n, err
 }

@@ -45,7 +45,7 @@ func (w Workdir) start(accessLog, errorLog func(line []byte)) (*process, error) 
 
 	cmd := w.command(context.Background(), runningConf)
 	cmd.SysProcAttr = ownProcessGroup()
-	stdout, stdoutWriter, err := largePipe()
+	stdout, stdoutWriter, capacity, err := largePipe()
 	if err != nil {
 		return nil, fmt.Errorf("making a pipe for the access log: %w", err)
 	}
@@ -67,7 +67,7 @@ func (w Workdir) start(accessLog, errorLog func(line []byte)) (*process, error) 
 			return
 		}
 		var relays sync.WaitGroup
-		relays.Go(func() { eachLine(batchedReader{stdout}, accessLog) })
+		relays.Go(func() { eachLine(&batchedReader{pipe: stdout, capacity: capacity}, accessLog) })
 		relays.Go(func() { eachLine(stderr, func(line []byte) { errorLog(line); p.noteFatal(line) }) })
 		_ = cmd.Wait()
 		killGroup(cmd.Process) // Workers outlive a master that was killed, and keep its ports.

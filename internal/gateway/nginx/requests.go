@@ -66,21 +66,20 @@ func lineFormat(accessLog bool) string {
 // requestLine has the fields of a line, escaped for JSON.
 type requestLine [allFields][]byte
 
-// split fills in the fields and returns their number. That is zero unless the text begins a line.
+// split fills in the fields and returns their number. That is zero unless the text begins a line, and past allFields if it has too many.
 func (l *requestLine) split(text []byte) (fields int) {
 	if text[0] != lineMarker {
 		return 0
 	}
-	start := 1
-	for i, c := range text {
-		if c == '\t' || c == '\n' {
-			if fields == allFields {
-				return fields + 1
-			}
-			l[fields], fields, start = text[start:i], fields+1, i+1
+	for rest := text[1:]; fields < allFields; fields++ {
+		end := bytes.IndexByte(rest, '\t')
+		if end < 0 {
+			l[fields] = bytes.TrimSuffix(rest, []byte("\n"))
+			return fields + 1
 		}
+		l[fields], rest = rest[:end], rest[end+1:]
 	}
-	return fields
+	return allFields + 1
 }
 
 // Request is a client's request that has ended.

@@ -239,3 +239,16 @@ func TestABackendKeepsItsNameWhileOldWorkersFinish(t *testing.T) {
 		g.Expect(names.name([]byte("route"), []byte("10.0.0.1:80"))).To(Equal(step.want))
 	}
 }
+
+func TestThePipeIsReadSoonerAsItFills(t *testing.T) {
+	g, into := NewWithT(t), make([]byte, longestLine)
+	reader := &batchedReader{capacity: usualPipe, pause: batchTime}
+	for _, step := range []struct {
+		collected int
+		want      time.Duration
+	}{{100, batchTime}, {usualPipe / 2, batchTime / 4}, {100, batchTime/4 + time.Millisecond}} {
+		reader.pipe = bytes.NewReader(make([]byte, step.collected))
+		g.Expect(reader.Read(into)).To(Equal(step.collected))
+		g.Expect(reader.pause).To(Equal(step.want))
+	}
+}

@@ -170,8 +170,8 @@ func TestAnUnreadAccessLogStopsNothing(t *testing.T) {
 	seen := &recorder{}
 	r.Answered = seen.count
 	r.load(0, model.Edge{})
-	path := "/" + strings.Repeat("x", 8000)
-	requests := 3 * maxQueuedBytes / len(path)
+	path := "/" + strings.Repeat("x", 16000)
+	requests := 2 * maxQueuedBytes / len(path)
 	for range requests {
 		r.Expect(r.status("calm", path)).To(Equal(http.StatusOK))
 	}

@@ -24,12 +24,14 @@ func maxFiles() int {
 }
 
 // largePipe holds what NGINX logs between two reads. It bypasses Go's network poller, which every write would wake.
-func largePipe() (r, w *os.File, err error) {
+func largePipe() (r, w *os.File, capacity int, err error) {
 	var ends [2]int
 	if err := unix.Pipe2(ends[:], unix.O_CLOEXEC); err != nil {
-		return nil, nil, err
+		return nil, nil, 0, err
 	}
-	// If the system refuses, the usual 64 KiB still hold the lines of 25,000 requests a second.
-	_, _ = unix.FcntlInt(uintptr(ends[0]), unix.F_SETPIPE_SZ, maxQueuedBytes)
-	return os.NewFile(uintptr(ends[0]), "|0"), os.NewFile(uintptr(ends[1]), "|1"), nil
+	// This is the most that Linux allows by default. A smaller pipe is only read more often.
+	if capacity, err = unix.FcntlInt(uintptr(ends[0]), unix.F_SETPIPE_SZ, 1<<20); err != nil {
+		capacity = usualPipe
+	}
+	return os.NewFile(uintptr(ends[0]), "|0"), os.NewFile(uintptr(ends[1]), "|1"), capacity, nil
 }

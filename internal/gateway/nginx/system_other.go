@@ -18,7 +18,10 @@ const reopenLogs = syscall.Signal(30)
 
 func maxFiles() int { return 0 }
 
-func largePipe() (r, w *os.File, err error) { return os.Pipe() }
+func largePipe() (r, w *os.File, capacity int, err error) {
+	r, w, err = os.Pipe()
+	return r, w, usualPipe, err
+}
 
 func memoryOf(int) int64 { return 0 }
 
