@@ -98,6 +98,8 @@ linters:
             - github.com/hostfence/hostfence/internal/ownership$
             - github.com/hostfence/hostfence/internal/admission
             - github.com/hostfence/hostfence/internal/gateway/model
+            - github.com/hostfence/hostfence/internal/gateway/certmanager
+            - github.com/hostfence/hostfence/internal/gateway/issuance
         internal:
           files: ["${base-path}/internal/**", "!$test"]
           deny:
@@ -129,6 +131,7 @@ linters:
             - ${base-path}/internal/inventory/*.go
             - ${base-path}/internal/admission/**
             - ${base-path}/internal/audit/**
+            - ${base-path}/internal/gateway/issuance/**
             - ${base-path}/internal/gateway/model/**
             - ${base-path}/internal/gateway/translate/**
             - "!$test"

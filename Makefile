@@ -48,7 +48,7 @@ build: ## Build bin/hostfence.
 
 .PHONY: generate
 generate: bin/controller-gen ## Generate the deepcopy methods.
-	bin/controller-gen object paths=./api/...
+	bin/controller-gen object paths=./api/... paths=./internal/gateway/certmanager
 
 # The gateway has a role of its own. Every other package under controllers/ runs in the manager.
 MANAGER_CONTROLLERS = $(filter-out ./controllers/gateway/%,$(sort $(dir $(shell find ./controllers -name '*.go'))))

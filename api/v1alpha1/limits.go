@@ -64,6 +64,17 @@ type Limits struct {
 	// +kubebuilder:validation:Minimum=1
 	CertificatesPerBundle int32 `json:"certificatesPerBundle,omitempty"`
 
+	// certificatesPerTenant is how many certificates the gateway has cert-manager keep for one
+	// tenant's routes. An unused one counts until it is deleted. The default is 50.
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	CertificatesPerTenant int32 `json:"certificatesPerTenant,omitempty"`
+
+	// newCertificatesPerDay is how many of those may be created in any 24 hours. Renewals do not count. The default is 20.
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	NewCertificatesPerDay int32 `json:"newCertificatesPerDay,omitempty"`
+
 	// findingsPerCheck is how many findings of each level `hostfence check` lists. It counts
 	// the rest. The default is 10,000.
 	// +optional

@@ -228,6 +228,13 @@ spec:
                     format: int32
                     minimum: 1
                     type: integer
+                  certificatesPerTenant:
+                    description: |-
+                      certificatesPerTenant is how many certificates the gateway has cert-manager keep for one
+                      tenant's routes. An unused one counts until it is deleted. The default is 50.
+                    format: int32
+                    minimum: 1
+                    type: integer
                   findingsPerCheck:
                     description: |-
                       findingsPerCheck is how many findings of each level `hostfence check` lists. It counts
@@ -279,6 +286,13 @@ spec:
                   namesPerTenant:
                     description: namesPerTenant is how many distinct hostnames the
                       objects of one tenant may use. The default is 10,000.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  newCertificatesPerDay:
+                    description: newCertificatesPerDay is how many of those may be
+                      created in any 24 hours. Renewals do not count. The default
+                      is 20.
                     format: int32
                     minimum: 1
                     type: integer
@@ -569,6 +583,13 @@ spec:
                         format: int32
                         minimum: 1
                         type: integer
+                      certificatesPerTenant:
+                        description: |-
+                          certificatesPerTenant is how many certificates the gateway has cert-manager keep for one
+                          tenant's routes. An unused one counts until it is deleted. The default is 50.
+                        format: int32
+                        minimum: 1
+                        type: integer
                       findingsPerCheck:
                         description: |-
                           findingsPerCheck is how many findings of each level `hostfence check` lists. It counts
@@ -620,6 +641,13 @@ spec:
                       namesPerTenant:
                         description: namesPerTenant is how many distinct hostnames
                           the objects of one tenant may use. The default is 10,000.
+                        format: int32
+                        minimum: 1
+                        type: integer
+                      newCertificatesPerDay:
+                        description: newCertificatesPerDay is how many of those may
+                          be created in any 24 hours. Renewals do not count. The default
+                          is 20.
                         format: int32
                         minimum: 1
                         type: integer

@@ -1,6 +1,8 @@
 package gateway
 
 import (
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -52,14 +54,32 @@ func (w *statusWriter) warn(o translate.Object, problems []metav1.Condition) {
 	}
 }
 
+// servedCertificates yields the validity of each certificate that is served, with the namespace and name of its Secret.
+func servedCertificates(result translate.Result) iter.Seq2[string, translate.Validity] {
+	return func(yield func(string, translate.Validity) bool) {
+		for _, listeners := range result.Certificates {
+			for _, c := range listeners {
+				if !yield(c.Secret.String(), c.Validity) {
+					return
+				}
+			}
+		}
+		for _, parents := range result.RouteCertificates {
+			for _, use := range slices.Concat(slices.Collect(maps.Values(parents))...) {
+				if use.Name != "" && !use.NotAfter.IsZero() && !yield(result.Demand.Namespace+"/"+use.Name, translate.Validity{NotAfter: use.NotAfter}) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // nextCertificateCheck returns the time until the next certificate expires or becomes valid, or zero if none will.
 func nextCertificateCheck(result translate.Result, since time.Time) (wait time.Duration) {
-	for _, listeners := range result.Certificates {
-		for _, c := range listeners {
-			for _, moment := range []time.Time{c.NotBefore, c.NotAfter} {
-				if left := min(max(time.Until(moment), 0), maxCertificateWait) + time.Millisecond; !moment.Before(since) && (wait == 0 || left < wait) {
-					wait = left
-				}
+	for _, c := range servedCertificates(result) {
+		for _, moment := range []time.Time{c.NotBefore, c.NotAfter} {
+			if left := min(max(time.Until(moment), 0), maxCertificateWait) + time.Millisecond; !moment.Before(since) && (wait == 0 || left < wait) {
+				wait = left
 			}
 		}
 	}
@@ -69,11 +89,9 @@ func nextCertificateCheck(result translate.Result, since time.Time) (wait time.D
 // setExpiries sets the expiry gauge for the certificates that are served, and deletes its other series.
 func (m *metrics) setExpiries(result translate.Result) {
 	served := sets.New[string]()
-	for _, listeners := range result.Certificates {
-		for _, c := range listeners {
-			served.Insert(c.Secret.String())
-			m.expiry.WithLabelValues(c.Secret.String()).Set(float64(c.NotAfter.Unix()))
-		}
+	for secret, c := range servedCertificates(result) {
+		served.Insert(secret)
+		m.expiry.WithLabelValues(secret).Set(float64(c.NotAfter.Unix()))
 	}
 	for secret := range m.secrets.Difference(served) {
 		m.expiry.DeleteLabelValues(secret)

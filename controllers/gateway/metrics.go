@@ -50,7 +50,7 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 		}),
 		expiry: factory.NewGaugeVec(prometheus.GaugeOpts{
 			Name: "hostfence_gateway_certificate_expiry_timestamp_seconds",
-			Help: "When the certificate of an accepted listener expires, by the namespace and name of its Secret.",
+			Help: "When the certificate of an accepted listener or route expires, by the namespace and name of its Secret.",
 		}, []string{"secret"}),
 		leftOut: factory.NewGauge(prometheus.GaugeOpts{
 			Name: "hostfence_gateway_namespaces_left_out",

@@ -38,8 +38,8 @@ type Options struct {
 	Lease client.ObjectKey
 }
 
-// Setup adds the supervisor and two controllers to the manager: the loader and the status
-// writer. Each reconciles a single request, which stands for the whole cluster.
+// Setup adds the supervisor and three controllers to the manager: the loader, the status writer
+// and the certificate writer. Each reconciles a single request, which stands for the whole cluster.
 func Setup(mgr ctrl.Manager, feed *watch.Feed, supervisor *nginx.Supervisor, proxy *routeservice.Proxy, o Options, registry prometheus.Registerer) error {
 	metrics := newMetrics(registry)
 	metrics.observe(supervisor, registry)
@@ -48,19 +48,21 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, supervisor *nginx.Supervisor, pro
 	recorder := mgr.GetEventRecorder("hostfence-gateway")
 	limits := &limitReporter{events: recorder, metrics: metrics, latest: latest.Load, reported: cache.NewExpiring()}
 	supervisor.Limited = limits.requests
-	due := make(chan event.GenericEvent, 1)
-	writeStatus := func() {
-		select {
-		case due <- event.GenericEvent{Object: &v1.GatewayClass{}}:
-		default:
-		}
-	}
+	statusDue, writeStatus := newTrigger()
+	certificatesDue, writeCertificates := newTrigger()
+	write := func() { writeStatus(); writeCertificates() }
+	writeCertificates() // It looks for cert-manager's kinds, on every replica.
 	// The timing can be shorter than is usual, since losing the Lease costs nothing.
 	leader, err := controllers.NewElection(mgr, o.Lease, controllers.Timing{LeaseDuration: 8 * time.Second, RenewDeadline: 4 * time.Second, RetryPeriod: time.Second})
 	if err != nil {
 		return err
 	}
-	leader.OnWon(writeStatus)
+	leader.OnWon(write)
+	certManager, err := newCertManager(mgr, o.Service.Namespace, write)
+	if err != nil {
+		return err
+	}
+	certificates := &certificateWriter{certManager: certManager, latest: &latest, leading: leader.Leading, writeStatus: writeStatus}
 	installation, err := o.installation()
 	if err != nil {
 		return err
@@ -78,7 +80,7 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, supervisor *nginx.Supervisor, pro
 		metrics:   metrics,
 		publish: func(s *served) {
 			latest.Store(s)
-			writeStatus()
+			write()
 		},
 	}
 
@@ -114,7 +116,22 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, supervisor *nginx.Supervisor, pro
 		mgr.Add(kinds),
 		ctrl.NewControllerManagedBy(mgr).Named("gateway-status").
 			WithOptions(controller.Options{RateLimiter: watch.Retries()}).
-			WatchesRawSource(source.Channel(due, batched(func(client.Object) {}))).
-			Complete(liveness.Watched("gateway-status", &statusWriter{client: mgr.GetClient(), events: recorder, latest: &latest, leading: leader.Leading})),
+			WatchesRawSource(statusDue).
+			Complete(liveness.Watched("gateway-status", &statusWriter{client: mgr.GetClient(), events: recorder, latest: &latest, leading: leader.Leading, certificates: certificates})),
+		ctrl.NewControllerManagedBy(mgr).Named("gateway-certificates").
+			WithOptions(controller.Options{RateLimiter: watch.Retries()}).
+			WatchesRawSource(certificatesDue).
+			Complete(liveness.Watched("gateway-certificates", certificates)),
 	)
+}
+
+// newTrigger returns a source, and a function that makes it queue the one request. That function never blocks.
+func newTrigger() (source.Source, func()) {
+	due := make(chan event.GenericEvent, 1)
+	return source.Channel(due, batched(func(client.Object) {})), func() {
+		select {
+		case due <- event.GenericEvent{Object: &v1.GatewayClass{}}:
+		default:
+		}
+	}
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/internal/fair"
+	"github.com/hostfence/hostfence/internal/gateway/issuance"
 	"github.com/hostfence/hostfence/internal/gateway/model"
 	"github.com/hostfence/hostfence/internal/gateway/translate"
 )
@@ -26,10 +27,11 @@ const minWriteTime = 500 * time.Millisecond
 // statusWriter reports what the leader's NGINX has loaded. It runs apart from the
 // loader, so that many status writes delay no reload.
 type statusWriter struct {
-	client  client.Client
-	events  events.EventRecorder
-	latest  *atomic.Pointer[served]
-	leading func() bool
+	client       client.Client
+	events       events.EventRecorder
+	latest       *atomic.Pointer[served]
+	leading      func() bool
+	certificates *certificateWriter
 }
 
 func (w *statusWriter) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
@@ -38,10 +40,14 @@ func (w *statusWriter) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Resu
 		return ctrl.Result{}, nil
 	}
 	start := time.Now()
+	obstacles, err := w.certificates.obstacles(ctx, s)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
 	due := tenantTasks{}
 	for name, namespace := range s.Namespaces {
 		for _, object := range namespace.Objects {
-			due.add(model.TenantOrNamespace(namespace.Tenant, name), w.statusUpdate(s.result, object))
+			due.add(model.TenantOrNamespace(namespace.Tenant, name), w.statusUpdate(s.result, obstacles, object))
 		}
 	}
 	// It is safe to stop early: publishing the newer translation has queued another reconcile.
@@ -74,7 +80,7 @@ func (w *statusWriter) reportClasses(ctx context.Context, s *served) error {
 }
 
 // statusUpdate returns the write that the object's status needs, or nil.
-func (w *statusWriter) statusUpdate(result translate.Result, object translate.Object) task {
+func (w *statusWriter) statusUpdate(result translate.Result, obstacles map[string]issuance.Obstacle, object translate.Object) task {
 	switch o := object.(type) {
 	case *v1.Gateway:
 		if status, ours := result.Gateways[o.UID]; ours {
@@ -98,7 +104,8 @@ func (w *statusWriter) statusUpdate(result translate.Result, object translate.Ob
 		return statusWrite(w.client, o, func(p *v1.BackendTLSPolicy) *v1.PolicyStatus { return &p.Status }, status)
 	default:
 		if have := translate.RouteStatus(o); have != nil {
-			return statusWrite(w.client, o, translate.RouteStatus, v1.RouteStatus{Parents: mergeEntries(result.Routes[o.GetUID()], have.Parents, parentEntry)})
+			parents := routeParents(result, obstacles, o.GetUID(), o.GetGeneration())
+			return statusWrite(w.client, o, translate.RouteStatus, v1.RouteStatus{Parents: mergeEntries(parents, have.Parents, parentEntry)})
 		}
 	}
 	return nil

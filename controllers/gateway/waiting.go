@@ -53,7 +53,31 @@ func (l *loader) withoutWaitingChanges(snap translate.Snapshot, early sets.Set[s
 			snap.Namespaces[name] = namespace
 		}
 	}
+	l.holdBackIssuedSecrets(snap, tenantsOf(snap, held))
 	return snap
+}
+
+// holdBackIssuedSecrets gives the tenants' routes the issued Secrets of the last update. They
+// are in the gateway's namespace, and wait as a Secret in the tenant's own namespace would.
+func (l *loader) holdBackIssuedSecrets(snap translate.Snapshot, tenants sets.Set[string]) {
+	names, own := sets.New[string](), snap.Service.Namespace
+	for _, need := range l.last.result.Demand.Needs {
+		if tenants.Has(need.Tenant) {
+			names.Insert(need.Name())
+		}
+	}
+	namespace, known := snap.Namespaces[own]
+	if !known || len(names) == 0 {
+		return
+	}
+	held := func(o translate.Object) bool { return names.Has(o.GetName()) && translate.IssuedSecret(o, own) }
+	namespace.Objects = slices.DeleteFunc(slices.Clone(namespace.Objects), held)
+	for _, o := range l.last.Namespaces[own].Objects {
+		if held(o) {
+			namespace.Objects = append(namespace.Objects, o)
+		}
+	}
+	snap.Namespaces[own] = namespace
 }
 
 // causesOf returns what the workers count against that a change of the namespaces leaves behind.

@@ -20,7 +20,8 @@ func uninstallCommand() *cobra.Command {
 		Use:   "uninstall",
 		Short: "Delete every Tenant and all that it gave, once the manager is gone",
 		Long: "Delete hostfence's CRDs with every Tenant, the bindings, NetworkPolicies and quota objects that Tenants gave,\n" +
-			"and the rules and Pod Security labels that hostfence wrote on namespaces. Namespaces stay, with what tenants put in them.\n\n" +
+			"the rules and Pod Security labels that hostfence wrote on namespaces, and the certificates that were issued for routes.\n" +
+			"Namespaces stay, with what tenants put in them.\n\n" +
 			"Remove the manager first, with the installer that made it. After a failure, run the command again.",
 		Example: "  helm uninstall hostfence --namespace hostfence-system\n  hostfence uninstall --yes",
 		Args:    cobra.NoArgs,

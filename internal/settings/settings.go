@@ -142,5 +142,7 @@ func withDefaultLimits(l v1alpha1.Limits) v1alpha1.Limits {
 	l.GatewayDrainingMiB = cmp.Or(l.GatewayDrainingMiB, 1536)
 	l.CertificatesPerChain = cmp.Or(l.CertificatesPerChain, 10)
 	l.CertificatesPerBundle = cmp.Or(l.CertificatesPerBundle, 200)
+	l.CertificatesPerTenant = cmp.Or(l.CertificatesPerTenant, 50)
+	l.NewCertificatesPerDay = cmp.Or(l.NewCertificatesPerDay, 20)
 	return l
 }

@@ -17,6 +17,8 @@ import (
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/gateway/certmanager"
+	"github.com/hostfence/hostfence/internal/gateway/issuance"
 	"github.com/hostfence/hostfence/internal/tenancy"
 )
 
@@ -34,7 +36,7 @@ func Run(ctx context.Context, c client.Client, timeout time.Duration, say func(l
 	if err := u.awaitNone(ctx, u.managers, "remove the manager first, with the installer that made it"); err != nil {
 		return err
 	}
-	for _, step := range []func(context.Context) error{u.deleteGiven, u.clearNamespaces, u.releaseTenants, u.deleteDefinitions} {
+	for _, step := range []func(context.Context) error{u.deleteGiven, u.deleteIssued, u.clearNamespaces, u.releaseTenants, u.deleteDefinitions} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -42,7 +44,7 @@ func Run(ctx context.Context, c client.Client, timeout time.Duration, say func(l
 	return u.awaitNone(ctx, u.definitions, "remove the finalizers of its objects")
 }
 
-// managers returns the manager's Deployment and Pods. Anybody can set their labels, so those in tenants' namespaces do not count.
+// managers returns the manager's Deployment and Pods.
 func (u cluster) managers(ctx context.Context) ([]object, error) {
 	selector := client.MatchingLabels{"app.kubernetes.io/name": "hostfence", "app.kubernetes.io/component": "manager"}
 	deployments, err := u.list(ctx, &appsv1.Deployment{}, selector)
@@ -53,8 +55,13 @@ func (u cluster) managers(ctx context.Context) ([]object, error) {
 	if err != nil {
 		return nil, err
 	}
+	return u.outsideTenants(ctx, append(deployments, pods...))
+}
+
+// outsideTenants drops the objects in tenants' namespaces, where anybody can set the labels that they were found by.
+func (u cluster) outsideTenants(ctx context.Context, objects []object) ([]object, error) {
 	fenced, err := u.list(ctx, &corev1.Namespace{}, client.HasLabels{v1beta3.TenantLabel})
-	return slices.DeleteFunc(append(deployments, pods...), func(o object) bool {
+	return slices.DeleteFunc(objects, func(o object) bool {
 		return slices.ContainsFunc(fenced, func(ns object) bool { return ns.Name == o.Namespace })
 	}), err
 }
@@ -81,6 +88,24 @@ func (u cluster) deleteGiven(ctx context.Context) error {
 		return err
 	}
 	return u.delete(ctx, ledgers)
+}
+
+// deleteIssued deletes the Certificates of the gateway's routes, which cert-manager would go on renewing, and then their Secrets.
+func (u cluster) deleteIssued(ctx context.Context) error {
+	certificate := &object{TypeMeta: metav1.TypeMeta{APIVersion: certmanager.GroupVersion.String(), Kind: "Certificate"}}
+	for _, empty := range []client.Object{certificate, &corev1.Secret{}} {
+		stored, err := u.list(ctx, empty, client.HasLabels{issuance.TenantLabel})
+		if client.IgnoreNotFound(err) != nil && !meta.IsNoMatchError(err) {
+			return err
+		}
+		if stored, err = u.outsideTenants(ctx, slices.DeleteFunc(stored, func(o object) bool { return !issuance.IsName(o.Name) })); err != nil {
+			return err
+		}
+		if err := u.delete(ctx, stored); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // clearNamespaces looks at every namespace, since one may have lost its tenant label while no manager ran.

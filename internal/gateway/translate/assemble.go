@@ -69,6 +69,7 @@ func (t *translator) servedSites(sites map[hostPort]*site) map[hostPort]*site {
 	served := make(map[hostPort]*site, len(sites))
 	for hp, s := range sites {
 		kept := &site{
+			issued:    s.issued,
 			listeners: filter(s.listeners, isServed),
 			routes:    filter(s.routes, func(p placement) bool { return !t.LeftOut[p.GetNamespace()] && isServed(p.via) }),
 			sources:   filter(s.sources, func(source routeSource) bool { return !t.LeftOut[source.namespace] && isServed(source.via) }),
@@ -121,7 +122,7 @@ func (t *translator) routesAt(served map[hostPort]*site, hp hostPort) (all [][]*
 
 func (t *translator) assemble(groups []*serverGroup) model.Config {
 	config := model.Config{Listeners: map[model.Port][]hostname.Name{}, Edge: t.edge()}
-	ports := map[port]model.Port{}
+	ports := map[port]model.Port{{number: challengePort}: {Number: challengePort}}
 	for _, g := range t.classGateways {
 		for hp := range g.accepted {
 			p := model.Port{Target: uint16(g.targetPort(hp.number)), Number: hp.number, TLS: hp.tls}

@@ -58,6 +58,9 @@ func (t *translator) placeRoute(object Object) []v1.RouteParentStatus {
 
 // attach serves the route on the parent's listeners, or says why it is not served there at all.
 func (t *translator) attach(r *route, path string, ref v1.ParentReference, p *parent) []Finding {
+	if t.solvesOwnChallenge(r, p) {
+		return t.placeOwnChallenge(r, path, p.gateway)
+	}
 	listeners, refusals := t.selectListeners(r, path, ref, p.listeners)
 	if len(refusals) > 0 {
 		return refusals

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 	v1 "sigs.k8s.io/gateway-api/apis/v1"
 
@@ -31,6 +32,28 @@ func tlsForHTTPS(l v1.Listener) fault {
 		return require(l.TLS == nil, l.TLS, "remove it, or use the protocol HTTPS")
 	}
 	return require(l.Protocol != v1.HTTPSProtocolType || l.TLS != nil, "", "HTTPS needs it, with one entry in certificateRefs")
+}
+
+func hasIssuer(t v1.ListenerTLSConfig) bool {
+	_, has := t.Options[IssuerOption]
+	return has
+}
+
+// issuerOption accepts no option but IssuerOption. With a refusal, which says why, it does not accept that either.
+func issuerOption(refusal string) func(v1.ListenerTLSConfig) fault {
+	return func(t v1.ListenerTLSConfig) fault {
+		switch {
+		case len(t.Options) == 0:
+			return fault{}
+		case refusal != "" && hasIssuer(t):
+			return fault{IssuerOption, refusal}
+		case refusal != "":
+			return refuseIfSet(true, t.Options)
+		case len(t.Options) > 1 || !hasIssuer(t):
+			return fault{formatValue(t.Options), "the only option is " + IssuerOption + "; remove any other"}
+		}
+		return require(len(validation.IsDNS1123Subdomain(string(t.Options[IssuerOption]))) == 0, t.Options, "write the name of a cert-manager ClusterIssuer")
+	}
 }
 
 func listenerName(raw v1.Hostname) fault {

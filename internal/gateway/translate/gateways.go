@@ -88,7 +88,7 @@ func (t *translator) checkClass() []Finding {
 
 func (t *translator) listenerSetOf(g *gateway, object *v1.ListenerSet) *listenerSet {
 	set := &listenerSet{ListenerSet: object, parent: parent{gateway: g}}
-	s, allowed := t.scope(object.Namespace).support(object.Namespace), listenerSetNamespaces(g.Spec)
+	s, allowed := t.scope(object.Namespace).listenerSetSupport(object.Namespace), listenerSetNamespaces(g.Spec)
 	refuse := func(reason v1.ListenerSetConditionReason, problem string) []Finding {
 		return oneFinding("spec.parentRef", string(reason), keyOf(g).String(), problem)
 	}

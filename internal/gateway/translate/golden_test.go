@@ -213,5 +213,6 @@ func statuses(t *testing.T, s scenario, result translate.Result) string {
 	for _, service := range result.Services {
 		fmt.Fprintf(&out, "Service %+v %v %v %q %v\n", service.NamespacedName, service.Labels, service.Annotations, service.IP, service.Targets)
 	}
+	writeIssuance(&out, s, result)
 	return out.String()
 }

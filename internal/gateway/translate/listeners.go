@@ -32,7 +32,9 @@ type listener struct {
 	tenant      string
 	certificate *model.Certificate
 	validity    Validity
-	findings    []Finding
+	// issuer is the ClusterIssuer for the names that certificate does not cover, or empty.
+	issuer   string
+	findings []Finding
 	// kinds are the kinds of route that it accepts. unknownKinds reports the unsupported ones that it lists.
 	kinds        []v1.Kind
 	unknownKinds []Finding
@@ -53,6 +55,9 @@ func (t *translator) listenerOf(g *gateway, kind, namespace string, i int, spec 
 	// The platform's listener may have a tenant's name, since each route on it is judged by the policy of the route's own tenant.
 	if c, ok := claims.OfListener(i, spec); ok && !c.Malformed() && !t.scope(namespace).isPlatform() {
 		l.findings = append(l.findings, t.checkHost(namespace, c)...)
+	}
+	if l.tls && spec.TLS != nil {
+		l.issuer = string(spec.TLS.Options[IssuerOption])
 	}
 	if l.tls && spec.TLS != nil && len(spec.TLS.CertificateRefs) == 1 && len(l.findingsWith(invalidCertificate)) == 0 {
 		l.findings = append(l.findings, t.resolveCertificate(l, spec.TLS.CertificateRefs[0])...)

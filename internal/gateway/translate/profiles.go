@@ -72,8 +72,18 @@ func (s Scope) support(namespace string) support {
 	return table
 }
 
+// listenerSetSupport returns the support table for a ListenerSet in the namespace.
+func (s Scope) listenerSetSupport(namespace string) support {
+	table := s.support(namespace)
+	table.tls.tighten("options", unsupportedValue, issuerOption(platformIssuesOnly))
+	return table
+}
+
+const platformIssuesOnly = "only a Gateway outside every tenant may have this option; attach your route to one that has it, or name a Secret in certificateRefs"
+
 func standardRows(s *support, _ v1.Namespace, inTenant bool) {
 	if inTenant {
+		s.tls.tighten("options", unsupportedValue, issuerOption(platformIssuesOnly))
 		const problem = "a tenant's Gateway has the shared address; remove it, or ask your platform team for a Gateway"
 		s.gateway.tighten("addresses", unsupportedAddress, func(g v1.GatewaySpec) fault { return require(len(g.Addresses) == 0, g.Addresses, problem) })
 		s.gateway.tighten("infrastructure", unsupportedValue, func(g v1.GatewaySpec) fault { return require(g.Infrastructure == nil, g.Infrastructure, problem) })
@@ -90,6 +100,7 @@ func strictRows(s *support, here v1.Namespace, _ bool) {
 	})
 	s.gateway.tighten("infrastructure", unsupportedValue, func(g v1.GatewaySpec) fault { return absent(g.Infrastructure) })
 	s.listener.tighten("allowedRoutes", unsupportedValue, func(l listenerToCheck) fault { return defaultRoutes(l.AllowedRoutes) })
+	s.tls.tighten("options", unsupportedValue, issuerOption("the gateway's profile Strict has no certificates issued; name a Secret in certificateRefs"))
 	s.certificate.tighten("namespace", invalidCertificate, func(r v1.SecretObjectReference) fault { return optional(r.Namespace, here) })
 	s.hostname.tighten("", unsupportedValue, exactName[v1.Hostname])
 	s.parent.tighten("namespace", string(v1.RouteReasonNotAllowedByListeners), func(p v1.ParentReference) fault {

@@ -80,7 +80,7 @@ func keptWhole(o Object, own string) bool {
 }
 
 func identity(o Object) metav1.ObjectMeta {
-	id := metav1.ObjectMeta{Namespace: o.GetNamespace(), Name: o.GetName(), UID: o.GetUID(), ResourceVersion: o.GetResourceVersion()}
+	id := metav1.ObjectMeta{Namespace: o.GetNamespace(), Name: o.GetName(), UID: o.GetUID(), ResourceVersion: o.GetResourceVersion(), CreationTimestamp: o.GetCreationTimestamp()}
 	if _, isSlice := o.(*discoveryv1.EndpointSlice); isSlice {
 		id.Labels = onlyKeys(o.GetLabels(), discoveryv1.LabelServiceName)
 	}

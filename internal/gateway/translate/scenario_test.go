@@ -21,6 +21,7 @@ import (
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/gateway/issuance"
 	"github.com/hostfence/hostfence/internal/gateway/translate"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
 	"github.com/hostfence/hostfence/internal/hosts/hostname"
@@ -50,9 +51,12 @@ type scenario struct {
 	Ingresses map[string]string             `json:"ingresses"`
 	Services  map[string]corev1.ServiceSpec `json:"services"`
 	// Secrets says of each id whether it holds a certificate and its key.
-	Secrets  map[string]bool `json:"secrets"`
-	Gateways []shortGateway  `json:"gateways"`
-	Routes   []shortRoute    `json:"routes"`
+	Secrets map[string]bool `json:"secrets"`
+	// Certificates has the host of each id's certificate, and Issued the needs for which cert-manager has written one.
+	Certificates map[string]string `json:"certificates"`
+	Issued       []issuance.Need   `json:"issued"`
+	Gateways     []shortGateway    `json:"gateways"`
+	Routes       []shortRoute      `json:"routes"`
 
 	RouteServices map[string]v1alpha1.RouteServiceSpec `json:"routeServices"`
 	// Objects are of any other kind, each with an id in place of its metadata. They are newer than all of the above.
@@ -140,6 +144,14 @@ func (s scenario) objects(t testing.TB) (all []translate.Object) {
 			secret = tlsSecret(t, private, issue(t, draft{subject: id, issuer: id, key: private, signer: private}))
 		}
 		secret.ObjectMeta = objectMeta(id, 0)
+		all = append(all, secret)
+	}
+	for id, host := range s.Certificates {
+		all = append(all, secretFor(t, id, host))
+	}
+	for _, need := range s.Issued {
+		secret := secretFor(t, "hostfence-system/"+need.Name(), string(need.Host))
+		secret.UID = types.UID(issuedID(need))
 		all = append(all, secret)
 	}
 	for _, o := range s.Objects {

@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -32,6 +33,8 @@ type site struct {
 	routes    []placement
 	// sources has each distinct routeSource of the routes.
 	sources []routeSource
+	// issued is the certificate that cert-manager has issued for it, or nil.
+	issued *model.Certificate
 }
 
 // placement is a route and the listener through which it reaches a site.
@@ -103,8 +106,12 @@ func (t *translator) listenerTolerates(l *listener, source routeSource) bool {
 		(t.scope(l.namespace).isPlatform() && (!t.outside(source.namespace) || l.gateway == source.via.gateway))
 }
 
-// certificate is that of the site's own listener, or else of the most specific listener that its routes attach to.
 func (s *site) certificate() *model.Certificate {
+	return cmp.Or(s.issued, s.certificateListener().certificate)
+}
+
+// certificateListener is the site's own listener, or else the most specific listener that its routes attach to.
+func (s *site) certificateListener() *listener {
 	var best *listener
 	for _, source := range s.sources {
 		if best == nil || len(source.via.host) > len(best.host) {
@@ -117,7 +124,11 @@ func (s *site) certificate() *model.Certificate {
 			return l.tenant != "" || slices.ContainsFunc(s.sources, func(source routeSource) bool { return source.via == l })
 		}))]
 	}
-	return best.certificate
+	// A listener that has only an issuer gives way to one that has a certificate.
+	if i := slices.IndexFunc(s.sources, func(source routeSource) bool { return source.via.certificate != nil }); best.certificate == nil && i >= 0 {
+		return s.sources[i].via
+	}
+	return best
 }
 
 // Digests returns a hash of each namespace's part of the configuration, whether or not the namespace is left
@@ -131,7 +142,7 @@ func (r Result) Digests() map[string]string {
 				add(l.namespace, fmt.Sprintln(hp, l.certificate, l.gateway.targetPort(l.Port)))
 			}
 			for _, p := range sites[hp].routes {
-				add(p.GetNamespace(), fmt.Sprintln(hp, p.GetUID(), p.via.certificate))
+				add(p.GetNamespace(), fmt.Sprintln(hp, p.GetUID(), p.via.certificate, sites[hp].issued))
 				if !seen[p.route] {
 					seen[p.route] = true
 					matches, _ := json.Marshal(p.matches) // The model always encodes.

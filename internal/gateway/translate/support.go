@@ -82,9 +82,9 @@ func baseSupport() support {
 		},
 		tls: table[v1.ListenerTLSConfig]{
 			{"mode", unsupportedValue, func(t v1.ListenerTLSConfig) fault { return optional(t.Mode, v1.TLSModeTerminate) }},
-			{"options", unsupportedValue, func(t v1.ListenerTLSConfig) fault { return refuseIfSet(len(t.Options) > 0, t.Options) }},
+			{"options", unsupportedValue, issuerOption("")},
 			{"certificateRefs", unsupportedValue, func(t v1.ListenerTLSConfig) fault {
-				return require(len(t.CertificateRefs) == 1, t.CertificateRefs, "name exactly one Secret")
+				return require(len(t.CertificateRefs) == 1 || (len(t.CertificateRefs) == 0 && hasIssuer(t)), t.CertificateRefs, "name exactly one Secret")
 			}},
 		},
 		certificate: table[v1.SecretObjectReference]{

@@ -13,6 +13,7 @@ import (
 	v1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
+	"github.com/hostfence/hostfence/internal/gateway/issuance"
 	"github.com/hostfence/hostfence/internal/gateway/model"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
 	"github.com/hostfence/hostfence/internal/hosts/hostname"
@@ -50,6 +51,10 @@ type Result struct {
 	TLSPolicies map[types.UID][]v1.PolicyAncestorStatus
 	// Certificates are by the UID of a Gateway or ListenerSet, and then by listener.
 	Certificates map[types.UID]map[v1.SectionName]ListenerCertificate
+	// Demand has the certificates that cert-manager is to issue. RouteCertificates says which
+	// of them each route is served with, by its UID and then by the index of its entry in Routes.
+	Demand            issuance.Demand
+	RouteCertificates map[types.UID]map[int][]issuance.Use
 
 	sites, solvers map[hostPort]*site
 }
@@ -88,6 +93,7 @@ type translator struct {
 	guards               map[*model.Guard]model.Binding
 	tlsPoliciesByService map[types.NamespacedName][]*tlsPolicy
 	statuses             map[types.UID][]v1.RouteParentStatus
+	issued               issuedCertificates
 }
 
 // Translate validates everything, and serves what is valid.
@@ -122,6 +128,7 @@ func Translate(s Snapshot, read Reader) Result {
 			r.ListenerSets[set.UID], r.Certificates[set.UID] = t.listenerSetStatus(set), certificatesOf(set.parent)
 		}
 	}
+	r.Demand, r.RouteCertificates = t.demand(), t.issued.uses
 	r.Unread = x.unread()
 	return r
 }
@@ -147,6 +154,7 @@ func place(s Snapshot, x *index, read Reader, pending map[hostname.Name]Handover
 			t.statuses[r.GetUID()] = parents
 		}
 	}
+	t.placeIssuedCertificates()
 	return t
 }
 

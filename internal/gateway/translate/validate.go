@@ -17,15 +17,17 @@ func Check(object Object, scope Scope, isServed func(claims.Ref) bool) []Finding
 	switch o := object.(type) {
 	case *v1.Gateway:
 		if string(o.Spec.GatewayClassName) == scope.ClassName {
-			return append(scope.support(o.Namespace).gateway.check("spec", o.Spec), scope.listenerFindings(o.Namespace, o.Spec.Listeners, scope.ownAddress(o))...)
+			table := scope.support(o.Namespace)
+			return append(table.gateway.check("spec", o.Spec), scope.listenerFindings(table, o.Spec.Listeners, scope.ownAddress(o))...)
 		}
 	case *v1.ListenerSet:
 		var listeners []v1.Listener
 		for _, entry := range o.Spec.Listeners {
 			listeners = append(listeners, v1.Listener(entry))
 		}
+		table := scope.listenerSetSupport(o.Namespace)
 		// The ports that it may use depend on its Gateway, so any port passes here.
-		all := append(scope.support(o.Namespace).kind.check("", "ListenerSet"), scope.listenerFindings(o.Namespace, listeners, true)...)
+		all := append(table.kind.check("", "ListenerSet"), scope.listenerFindings(table, listeners, true)...)
 		if parent := parentOfSet(o); len(all) > 0 && parent.Name != "" && isServed(parent) {
 			return all
 		}
@@ -59,8 +61,7 @@ func NewHostless(kind schema.GroupKind) Object {
 	return map[string]Object{"TCPRoute": &v1.TCPRoute{}, "UDPRoute": &v1.UDPRoute{}, "BackendTLSPolicy": &v1.BackendTLSPolicy{}}[kind.Kind]
 }
 
-func (s Scope) listenerFindings(namespace string, listeners []v1.Listener, anyPort bool) (all []Finding) {
-	table := s.support(namespace)
+func (s Scope) listenerFindings(table support, listeners []v1.Listener, anyPort bool) (all []Finding) {
 	for i, l := range listeners {
 		_, unknown := s.routeKinds(at("spec.listeners", i), l)
 		all = slices.Concat(all, table.checkListener(i, l, anyPort), unknown)

@@ -264,6 +264,7 @@ rules:
   - secrets
   verbs:
   - create
+  - delete
 - apiGroups:
   - ""
   resources:
@@ -272,6 +273,31 @@ rules:
   - create
   - delete
   - patch
+- apiGroups:
+  - acme.cert-manager.io
+  resources:
+  - challenges
+  - orders
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - cert-manager.io
+  resources:
+  - certificaterequests
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - cert-manager.io
+  resources:
+  - certificates
+  verbs:
+  - create
+  - delete
+  - list
+  - patch
+  - watch
 - apiGroups:
   - coordination.k8s.io
   resources:
