@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,7 +21,7 @@ import (
 
 func TestDocs(t *testing.T) { RunSuite(t, "Docs") }
 
-// The pages share one cluster, README first, so a page may build on the objects of those before it.
+// The pages share one cluster, README first and a folder's overview before its other pages, so a page may build on the objects of those before it.
 var _ = Describe("The samples", Ordered, ContinueOnFailure, func() {
 	const root = "../../"
 	var cluster *Cluster
@@ -28,7 +29,11 @@ var _ = Describe("The samples", Ordered, ContinueOnFailure, func() {
 		cluster = StartCluster(ctx, controlplane.Options{ControllerManager: true, Controllers: controlplane.QuotaControllers()})
 	})
 
-	for _, name := range append([]string{"README.md"}, manualPages(Default)...) {
+	pages := manualPages(Default)
+	slices.SortFunc(pages, func(a, b string) int {
+		return strings.Compare(strings.TrimSuffix(a, "overview.md"), strings.TrimSuffix(b, "overview.md"))
+	})
+	for _, name := range append([]string{"README.md"}, pages...) {
 		It("of "+name+" do what the page says", func(ctx context.Context) {
 			text, err := os.ReadFile(root + name)
 			Expect(err).NotTo(HaveOccurred())

@@ -67,7 +67,7 @@ func (cm certManager) startChallenge(c *certmanager.Certificate) client.Object {
 		step.object.SetNamespace(c.Namespace)
 		step.object.SetName(c.Name)
 		// The Go types lack the spec, which the CRDs require.
-		manifest := fmt.Appendf(nil, `{"apiVersion": %q, "kind": %q, "spec": {"issuerRef": {"name": "acme"}, %s}}`, kind.GroupVersion(), kind.Kind, step.spec)
+		manifest := fmt.Appendf(nil, `{"apiVersion": %q, "kind": %q, "metadata": {"name": %q}, "spec": {"issuerRef": {"name": "acme"}, %s}}`, kind.GroupVersion(), kind.Kind, c.Name, step.spec)
 		Expect(cm.Patch(ctx, step.object, client.RawPatch(types.ApplyPatchType, manifest), client.FieldOwner("cert-manager"))).To(Succeed())
 		unowned := step.object.DeepCopyObject().(client.Object)
 		step.object.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(owner, ownerKind)})

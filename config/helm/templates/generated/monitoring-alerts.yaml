@@ -115,6 +115,6 @@ spec:
       for: 15m
       labels: {severity: warning}
       annotations:
-        summary: A listener's certificate expires within 7 days, or has expired.
+        summary: A served certificate expires within 7 days, or has expired.
         description: Renew the certificate in the Secret {{ "{{" }} $labels.secret }}. The gateway goes on serving it, and clients refuse it once it has expired.
 {{- end }}
