@@ -17,6 +17,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/cli/survey"
 	"github.com/hostfence/hostfence/internal/hosts/policy"
 	"github.com/hostfence/hostfence/internal/tenancy/quota"
 )
@@ -29,6 +30,7 @@ type description struct {
 	// Hosts is nil if the tenant may use any name that is free.
 	Hosts      *v1beta3.HostValidationConfig `json:"hosts,omitempty"`
 	HostsInUse int32                         `json:"hostsInUse"`
+	Gateways   openGateways                  `json:"gateways"`
 	// Quota is nil if the tenant names none.
 	Quota *quotaUse `json:"quota,omitempty"`
 	// An empty list allows everything.
@@ -73,6 +75,13 @@ func (o *memberOptions) describe(cmd *cobra.Command, args []string) error {
 	if d.Namespaces, err = namespacesOf(cmd.Context(), c, t); err != nil {
 		return err
 	}
+	cluster := survey.New(o.settings)
+	if err := cluster.FetchSettings(cmd.Context(), c); err != nil {
+		return err
+	}
+	if d.Gateways, err = gatewaysOpenTo(cmd.Context(), c, cluster.Settings.Gateway, d.Namespaces); err != nil {
+		return err
+	}
 	return writeAs(o.output, cmd.OutOrStdout(), d, writeDescription)
 }
 
@@ -108,6 +117,7 @@ func writeDescription(w io.Writer, d description) error {
 		textSection("Namespaces:", namespaces...),
 		textSection("Self-service:", selfService...),
 		textSection("Hosts:", hostLines...),
+		textSection("Gateways:", d.Gateways.lines(len(d.Namespaces))...),
 		textSection("Quota:", d.Quota.lines()...),
 		textSection("Registries:", quotedList(d.Registries, "any")),
 		textSection("Storage classes:", quotedList(d.StorageClasses, "any")),

@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/cli/survey"
 	"github.com/hostfence/hostfence/internal/tenancy"
 )
 
@@ -34,7 +35,7 @@ func (o *memberOptions) bind(cmd *cobra.Command) {
 
 // open connects, and reads the Tenant that --tenant names. Without that flag it is the user's only
 // Tenant, or else the one with the longest name that namespace begins with.
-func (o *memberOptions) open(ctx context.Context, namespace string) (client.Client, *v1beta3.Tenant, error) {
+func (o *memberOptions) open(ctx context.Context, namespace string) (*survey.Cluster, *v1beta3.Tenant, error) {
 	c, err := o.connect()
 	if err != nil {
 		return nil, nil, err
@@ -88,6 +89,9 @@ type tenantNamespace struct {
 	Kind    string       `json:"kind"`
 	Status  string       `json:"status"`
 	Expires *metav1.Time `json:"expires,omitempty"`
+
+	// labels has only those that are certain, if the user may not read the namespace.
+	labels map[string]string
 }
 
 // namespacesOf reads the tenant's namespaces one by one, since a member may not list namespaces.
@@ -96,12 +100,13 @@ func namespacesOf(ctx context.Context, c client.Reader, t *v1beta3.Tenant) ([]te
 	for _, name := range t.Status.DeployedNamespaces {
 		var ns corev1.Namespace
 		err := c.Get(ctx, client.ObjectKey{Name: name}, &ns)
-		entry := tenantNamespace{Name: name, Kind: "labelled", Status: string(ns.Status.Phase)}
+		entry := tenantNamespace{Name: name, Kind: "labelled", Status: string(ns.Status.Phase), labels: ns.Labels}
 		switch {
 		case apierrors.IsNotFound(err):
 			continue
 		case apierrors.IsForbidden(err):
 			entry.Kind, entry.Status = "unknown", "NoAccess"
+			entry.labels = map[string]string{corev1.LabelMetadataName: name, v1beta3.TenantLabel: t.Name}
 		case err != nil:
 			return nil, fmt.Errorf("reading namespace %q: %w", name, err)
 		case tenancy.IsSelfService(&ns):

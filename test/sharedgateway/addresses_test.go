@@ -6,6 +6,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	v1 "sigs.k8s.io/gateway-api/apis/v1"
 
@@ -68,6 +69,47 @@ var _ = Describe("A Gateway with an address of its own", func() {
 		remove(internal)
 		Eventually(servicesOf).WithArguments(internal).Should(BeEmpty())
 		awaitOnBoth(red.Host("admin"), HaveStatus(404))
+	})
+
+	It("inherits the shared Service's annotations, but not its identity or bookkeeping", func() {
+		const aws, inherit = "service.beta.kubernetes.io/aws-load-balancer-", "hostfence.dev/inherit-annotations"
+		DeferCleanup(func() { edit(published, func() { published.Annotations = nil }) })
+		edit(published, func() {
+			published.Annotations = map[string]string{
+				aws + "scheme": "internal", aws + "type": "nlb", aws + "proxy-protocol": "*", "loadbalancer.openstack.org/subnet-id": "private",
+				aws + "name": "a", aws + "eip-allocations": "a", "metallb.io/loadBalancerIPs": "a", "external-dns.alpha.kubernetes.io/hostname": "a.test",
+				"meta.helm.sh/release-name": "a", "argocd.argoproj.io/tracking-id": "a", "kubectl.kubernetes.io/last-applied-configuration": "{}",
+			}
+		})
+		g := Gateway(cluster.NewNamespace(ctx, ""), "inherits.test")
+		openToAll(g)
+		g.Spec.Infrastructure = &v1.GatewayInfrastructure{Annotations: map[v1.AnnotationKey]v1.AnnotationValue{aws + "type": "external", aws + "proxy-protocol": ""}}
+		create(g)
+		var service corev1.Service
+		annotations := func() (map[string]string, error) {
+			services, err := servicesOf(g)
+			if len(services) == 0 {
+				return nil, err
+			}
+			service = services[0]
+			delete(service.Annotations, translate.GatewayLabel)
+			delete(service.Annotations, "hostfence.dev/applied")
+			return service.Annotations, nil
+		}
+		Eventually(annotations).Should(Equal(map[string]string{
+			aws + "scheme": "internal", aws + "type": "external", "loadbalancer.openstack.org/subnet-id": "private", inherit: "true",
+		}))
+		edit(published, func() { published.Annotations["example.com/later"] = "yes" })
+		Eventually(annotations).Should(HaveKey("example.com/later"))
+
+		By("leaving alone a Service as 0.2.0 made it, until it is annotated")
+		mark := func(value string) {
+			Expect(cluster.Patch(ctx, &service, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"metadata": {"annotations": {%q: %s}}}`, inherit, value)))).To(Succeed())
+		}
+		mark("null")
+		Eventually(annotations).Should(Equal(map[string]string{aws + "type": "external", aws + "proxy-protocol": ""}))
+		mark(`"true"`)
+		Eventually(annotations).Should(HaveKeyWithValue(aws+"scheme", "internal"))
 	})
 
 	It("cannot be a tenant's", func() {

@@ -31,6 +31,8 @@ const (
 	// CookieHeader, followed by an index below MaxCookies, has a cookie that an approving service sets.
 	CookieHeader = InternalPrefix + "Cookie-"
 	MaxCookies   = 4
+	// ClientHeader, followed by an index of ClientHeaders, has that header's value for the backend of a Signed guard.
+	ClientHeader = InternalPrefix + "Client-"
 	// ResolutionHeader tells NGINX, for its access log, whether a call was internal or external.
 	ResolutionHeader = InternalPrefix + "Resolution"
 	// HostHeader has the real Host of a hairpinned call. The Host header itself has the Service's Hairpin, which selects the server.
@@ -48,6 +50,9 @@ const (
 	SignatureHeader    = "X-Cf-Proxy-Signature"
 	MetadataHeader     = "X-Cf-Proxy-Metadata"
 )
+
+// ClientHeaders are those that give the client's address. Their order is part of a signature's format.
+func ClientHeaders() [3]string { return [...]string{"X-Real-IP", "X-Forwarded-For", "Forwarded"} }
 
 // DotSegment matches a path with a "." or ".." segment. NGINX resolves those to choose a rule but passes the path on as it came, so the
 // backend could see a path that belongs to another rule. NGINX ends a path at "#" too, and servlet containers end a segment at ";".

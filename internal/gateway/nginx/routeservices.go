@@ -17,6 +17,11 @@ func (s *locationWriter) guard(rule *model.Rule, passed string) {
 	s.lines("set $rule "+g.Binding, "auth_request ask")
 	fromAnswer("$token", model.TokenHeader)
 	fromAnswer("$resolution", model.ResolutionHeader)
+	if g.Signed {
+		for i := range model.ClientHeaders() {
+			fromAnswer(fmt.Sprint("$signed_client", i), fmt.Sprint(model.ClientHeader, i))
+		}
+	}
 	for i := range g.Headers {
 		fromAnswer(fmt.Sprint("$value", i), fmt.Sprint(model.ValueHeader, i))
 	}
@@ -41,6 +46,9 @@ func guardedHeaders(edge model.Edge, g *model.Guard) []header {
 	}
 	if g.Signed {
 		headers = append(headers, header{name: model.ForwardedURLHeader}, header{name: model.SignatureHeader}, header{name: model.MetadataHeader})
+		for i, name := range model.ClientHeaders() {
+			findOrAdd(&headers, name).values = []string{fmt.Sprint("$signed_client", i)}
+		}
 	}
 	for i, name := range g.Headers {
 		*findOrAdd(&headers, name) = header{name: name, values: []string{fmt.Sprint("$value", i)}}

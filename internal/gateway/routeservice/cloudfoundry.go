@@ -12,6 +12,7 @@ import (
 const maxURL = 8 << 10
 
 // returnedFrom returns the index of the step that the request is coming back from, by its signature, or -1 if it has no signature.
+// It takes the client from the signature.
 func (x *exchange) returnedFrom(steps []step) (int, failure) {
 	signature, meta := x.r.Header.Get(model.SignatureHeader), x.r.Header.Get(model.MetadataHeader)
 	switch {
@@ -32,6 +33,8 @@ func (x *exchange) returnedFrom(steps []step) (int, failure) {
 		return -1, failureSignatureInvalid
 	case time.Since(t.issued).Abs() > x.options.Timeout:
 		return -1, failureSignatureExpired
+	case t.client != client{}:
+		x.client = t.client
 	}
 	return i, ""
 }
@@ -45,13 +48,15 @@ func (x *exchange) sendThrough(s step) *pendingAnswer {
 	if f := x.beginCall(s.Service); f != "" {
 		return x.failed(f)
 	}
-	signature, meta := x.keyring.keys.Load().seal(signedRequest{url: original, issued: time.Now()}, s.identity)
+	signature, meta := x.keyring.keys.Load().seal(signedRequest{url: original, issued: time.Now(), client: x.client}, s.identity)
+	shown := clientIn(x.r.Header)
 	return &pendingAnswer{release: x.endCall, serve: func(w http.ResponseWriter, r *http.Request) {
 		// A service may answer while it is still reading the body.
 		_ = http.NewResponseController(w).EnableFullDuplex()
 		r = r.Clone(r.Context())
 		// The client's credentials stay, since the service that approved them is asked again on the way back.
 		x.applyApproved(r.Header, "Authorization", "Cookie")
+		shown.setIn(r.Header)
 		r.Header.Set(model.ForwardedURLHeader, original)
 		r.Header.Set(model.SignatureHeader, signature)
 		r.Header.Set(model.MetadataHeader, meta)

@@ -76,6 +76,8 @@ type exchange struct {
 	// r is NGINX's subrequest, which has the client's headers. method and uri are those of the client's request.
 	r           *http.Request
 	method, uri string
+	// client is who made the request, before it passed any service.
+	client client
 	// reply has the headers of the answer to NGINX.
 	reply http.Header
 	// approved has the headers that ForwardAuth services have given so far, and cookies the cookies that they have set.
@@ -101,6 +103,9 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	x.replyApproved()
+	if x.Guard.Signed {
+		x.replyClient()
+	}
 	w.WriteHeader(http.StatusNoContent)
 }
 
@@ -111,7 +116,7 @@ func (x *exchange) decide(id string) *pendingAnswer {
 	if !found {
 		return x.failed(failureUnknownRule)
 	}
-	x.activeBinding = binding
+	x.activeBinding, x.client = binding, clientIn(x.r.Header)
 	if answer := x.answerChallenge(); answer != nil {
 		return answer
 	}
@@ -121,6 +126,11 @@ func (x *exchange) decide(id string) *pendingAnswer {
 		return x.failed(f)
 	}
 	for i, s := range steps {
+		// The tenant's service is told the client that the required one has signed. The required one
+		// always sees the real peer, since the tenant's could give its signature to anybody.
+		if passed == 0 && i == 1 {
+			x.client.setIn(x.r.Header)
+		}
 		switch {
 		case !s.ForwardAuth && i <= passed:
 		case s.Chained():

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -61,6 +62,21 @@ func NewKeys(primary, secondary []byte) (*Keys, error) {
 type signedRequest struct {
 	url    string
 	issued time.Time
+	// client is zero in a signature of 0.2.0.
+	client client
+}
+
+// encode returns the time, the URL, and a line for each of the client's values. A replica of
+// 0.2.0 takes those lines for a part of the URL, which it does not use.
+func (t signedRequest) encode() []byte {
+	return append(binary.BigEndian.AppendUint64(nil, uint64(t.issued.UnixMilli())), t.url+"\n"+strings.Join(t.client[:], "\n")...)
+}
+
+func decodeSigned(plain []byte) signedRequest {
+	lines := strings.Split(string(plain[timeLength:]), "\n")
+	t := signedRequest{url: lines[0], issued: time.UnixMilli(int64(binary.BigEndian.Uint64(plain)))}
+	copy(t.client[:], lines[1:])
+	return t
 }
 
 type metadata struct {
@@ -72,10 +88,9 @@ type metadata struct {
 func (k *Keys) seal(t signedRequest, identity string) (signature, meta string) {
 	gcm := k.ciphers[0]
 	nonce := make([]byte, gcm.NonceSize())
-	_, _ = rand.Read(nonce) // It never fails.
-	plain := append(binary.BigEndian.AppendUint64(nil, uint64(t.issued.UnixMilli())), t.url...)
+	_, _ = rand.Read(nonce)                     // It never fails.
 	encoded, _ := json.Marshal(metadata{nonce}) // Bytes always encode.
-	return base64.URLEncoding.EncodeToString(gcm.Seal(nil, nonce, plain, []byte(identity))), base64.URLEncoding.EncodeToString(encoded)
+	return base64.URLEncoding.EncodeToString(gcm.Seal(nil, nonce, t.encode(), []byte(identity))), base64.URLEncoding.EncodeToString(encoded)
 }
 
 func (k *Keys) open(signature, meta, identity string) (signedRequest, error) {
@@ -87,7 +102,7 @@ func (k *Keys) open(signature, meta, identity string) (signedRequest, error) {
 	}
 	for _, gcm := range k.ciphers {
 		if plain, err := gcm.Open(nil, m.Nonce, sealed, []byte(identity)); err == nil && len(plain) >= timeLength {
-			return signedRequest{url: string(plain[timeLength:]), issued: time.UnixMilli(int64(binary.BigEndian.Uint64(plain)))}, nil
+			return decodeSigned(plain), nil
 		}
 	}
 	return signedRequest{}, errForged

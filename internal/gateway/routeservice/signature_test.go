@@ -3,6 +3,7 @@ package routeservice
 import (
 	"encoding/base64"
 	"errors"
+	"net/http"
 	"net/url"
 	"strings"
 	"testing"
@@ -63,6 +64,18 @@ func TestOnlyThePrimaryKeySignsAndNeverTwiceAlike(t *testing.T) {
 	}
 	if again, againMeta := keys.seal(pinnedRequest(), "identity"); again == signature || againMeta == meta {
 		t.Error("the nonce was used twice")
+	}
+}
+
+func TestSignatureCarriesTheClientWithinAHeadersSize(t *testing.T) {
+	keys := keysOf(t, storedKey, "")
+	hops := strings.Repeat("x", maxClient)
+	for sent, want := range map[string]client{hops: {"192.0.2.1", hops, ""}, hops + "x": {"192.0.2.1", "192.0.2.1", ""}} {
+		signed := signedRequest{url: strings.Repeat("u", maxURL), client: clientIn(http.Header{"X-Real-Ip": {"192.0.2.1"}, "X-Forwarded-For": {sent}})}
+		signature, meta := keys.seal(signed, "identity")
+		if got, err := keys.open(signature, meta, "identity"); err != nil || got.client != want || got.url != signed.url || len(signature) > 15<<10 {
+			t.Errorf("%d bytes: got %q in %d bytes, %v", len(sent), got.client, len(signature), err)
+		}
 	}
 }
 

@@ -80,7 +80,7 @@ func (t *translator) wantedServices() (all []GatewayService) {
 		if !g.ownAddress || (g.service == nil && len(g.refusals) > 0) {
 			continue
 		}
-		s := g.wantedService(t.serviceOf(g))
+		s := g.wantedService(t.serviceOf(g), t.inheritedAnnotations(g))
 		for _, number := range g.portNumbers() {
 			// Start at a hash, not at the lowest free port: kube-proxy may still send a deleted Gateway's traffic to the port that it had.
 			next := int32(crc32.ChecksumIEEE(fmt.Append(nil, g.UID, number)) % targetPortCount)
@@ -97,14 +97,19 @@ func (t *translator) wantedServices() (all []GatewayService) {
 	return all
 }
 
-func (g *gateway) wantedService(key types.NamespacedName) GatewayService {
-	s := GatewayService{NamespacedName: key, Labels: map[string]string{}, Annotations: map[string]string{}, Targets: map[int32]int32{}}
+// wantedService adds the Gateway's own annotations to the inherited ones. An empty value removes an inherited one.
+func (g *gateway) wantedService(key types.NamespacedName, inherited map[string]string) GatewayService {
+	s := GatewayService{NamespacedName: key, Labels: map[string]string{}, Annotations: inherited, Targets: map[int32]int32{}}
 	infrastructure := ptr.Deref(g.Spec.Infrastructure, v1.GatewayInfrastructure{})
 	for name, value := range infrastructure.Labels {
 		s.Labels[string(name)] = string(value)
 	}
 	for name, value := range infrastructure.Annotations {
-		s.Annotations[string(name)] = string(value)
+		if _, has := inherited[string(name)]; has && value == "" {
+			delete(s.Annotations, string(name))
+		} else {
+			s.Annotations[string(name)] = string(value)
+		}
 	}
 	s.Labels[GatewayLabel], s.Annotations[GatewayLabel] = string(g.UID), keyOf(g).String()
 	for _, a := range g.Spec.Addresses {

@@ -41,6 +41,7 @@ func (t *translator) placeRoute(object Object) []v1.RouteParentStatus {
 			r = t.routeOf(object)
 		}
 		path := at("spec.parentRefs", i)
+		r.unservedOn = nil
 		refusals := slices.Concat(r.support.parent.check(path, ref), r.refusals)
 		if len(refusals) == 0 {
 			refusals = t.attach(r, path, ref, p)
@@ -90,20 +91,26 @@ func (t *translator) attach(r *route, path string, ref v1.ParentReference, p *pa
 		return over
 	}
 
+	// Routes have no Programmed condition. If the listener is another namespace's, only Accepted can say that NGINX refused the route.
+	leftOut := t.LeftOut[r.GetNamespace()] && listeners[0].namespace != r.GetNamespace()
 	for _, a := range allowed {
-		if hp := a.hostPort(); t.isExemptSolver(r, a) {
+		switch hp := a.hostPort(); {
+		case a.via.awaitsSecret():
+			r.unservedOn = a.via
+		case t.isExemptSolver(r, a):
 			t.solvers[hp] = cmp.Or(t.solvers[hp], &site{})
 			t.solvers[hp].add(placement{r, a.via})
-		} else {
+		default:
 			t.siteAt(hp).add(placement{r, a.via})
 		}
-		r.countAsAttached(a.via)
+		if !r.allInvalid && !leftOut {
+			a.via.routes[r.GetUID()] = true
+		}
 	}
 	for _, policy := range r.tlsPolicies {
 		policy.usedOn(p.gateway)
 	}
-	// Routes have no Programmed condition. If the listener is another namespace's, only this says that NGINX refused the route.
-	if t.LeftOut[r.GetNamespace()] && listeners[0].namespace != r.GetNamespace() {
+	if leftOut {
 		return []Finding{{Field: path, Reason: invalid, Detail: leftOutMessage}}
 	}
 	return nil
@@ -126,13 +133,6 @@ func (t *translator) checkAttachment(r *route, a attachment) (_ []Finding, skip 
 	return t.nameTables.add(r.tenant, a.claim.Field, a.claim.Host.Name), false
 }
 
-// countAsAttached adds the route to attachedRoutes in the listener's status.
-func (r *route) countAsAttached(l *listener) {
-	if !r.allInvalid {
-		l.routes[r.GetUID()] = true
-	}
-}
-
 // selectListeners returns the listeners that the parentRef names and that accept the route, or a refusal if there is none.
 func (t *translator) selectListeners(r *route, path string, ref v1.ParentReference, listeners []*listener) (_ []*listener, refusals []Finding) {
 	narrow := func(keep func(*listener) bool, field string, reason v1.RouteConditionReason, value, problem string) {
@@ -148,14 +148,13 @@ func (t *translator) selectListeners(r *route, path string, ref v1.ParentReferen
 		path+".port", v1.RouteReasonNoMatchingParent, fmt.Sprint(ptr.Deref(ref.Port, 0)), "the "+owner.Kind+" has no such listener on this port")
 	narrow(func(l *listener) bool { return t.allowsRoutesFrom(l, r.GetNamespace()) },
 		path+".namespace", v1.RouteReasonNotAllowedByListeners, owner.Namespace, "no listener there takes routes from this namespace; ask its owners to set allowedRoutes")
-	narrow(func(l *listener) bool { return !l.valid() || slices.Contains(l.kinds, v1.Kind(r.spec.kind)) },
+	narrow(func(l *listener) bool { return !l.takesRoutes() || slices.Contains(l.kinds, v1.Kind(r.spec.kind)) },
 		"kind", v1.RouteReasonNotAllowedByListeners, r.spec.kind, "no listener there takes this kind; see allowedRoutes.kinds")
 	return listeners, refusals
 }
 
 func (t *translator) allowsRoutesFrom(l *listener, namespace string) bool {
-	allowed := ptr.Deref(t.scope(l.namespace).allowedRoutes(l.Listener).Namespaces, v1.RouteNamespaces{})
-	return t.allowsNamespace(l.namespace, ptr.Deref(allowed.From, v1.NamespacesFromSame), allowed.Selector, namespace)
+	return t.scope(l.namespace).AllowsRoutes(l.namespace, l.Listener, namespace, t.Namespaces[namespace].Labels)
 }
 
 // attachments returns either the route's hosts on the accepted listeners, or a refusal.
@@ -164,11 +163,8 @@ func (t *translator) attachments(r *route, path string, ref v1.ParentReference, 
 	anyInvalid := false
 	for _, l := range listeners {
 		hosts := r.hostsOn(path, l)
-		if !l.valid() {
+		if !l.takesRoutes() {
 			anyInvalid = anyInvalid || len(hosts) > 0 || len(listeners) == 1
-			if len(hosts) > 0 && len(l.unresolved()) == len(l.findings) {
-				r.countAsAttached(l) // Only the certificate is missing, and its owner may want to know who waits for it.
-			}
 			continue
 		}
 		for _, a := range hosts {
@@ -185,7 +181,7 @@ func (t *translator) attachments(r *route, path string, ref v1.ParentReference, 
 	case len(shadowed) > 0:
 		return nil, oneFinding(shadowed[0].claim.Field, noMatchingHostname, string(shadowed[0].claim.Host.Name),
 			"a more specific listener of the Gateway gets the requests for this name; attach the route to that one")
-	case anyInvalid || !slices.ContainsFunc(listeners, (*listener).valid):
+	case anyInvalid || !slices.ContainsFunc(listeners, (*listener).takesRoutes):
 		return nil, oneFinding(path+".name", invalidListener, string(ref.Name), "the listener for this route is not accepted; see the "+listeners[0].kind+"'s status")
 	}
 	return nil, oneFinding("spec.hostnames", noMatchingHostname, formatValue(r.spec.Hostnames), "no listener of the "+listeners[0].kind+" has a matching hostname")

@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 	v1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -95,7 +93,7 @@ func (t *translator) listenerSetOf(g *gateway, object *v1.ListenerSet) *listener
 	set.refusals = s.kind.check("", "ListenerSet")
 	switch {
 	case len(set.refusals) > 0:
-	case !t.allowsNamespace(g.Namespace, ptr.Deref(allowed.From, v1.NamespacesFromNone), allowed.Selector, object.Namespace):
+	case !allowsNamespace(g.Namespace, ptr.Deref(allowed.From, v1.NamespacesFromNone), allowed.Selector, object.Namespace, t.Namespaces[object.Namespace].Labels):
 		set.refusals = refuse(v1.ListenerSetReasonNotAllowed, "this Gateway takes no ListenerSets from this namespace; ask its owners to set allowedListeners")
 	case len(g.refusals) > 0:
 		set.refusals = refuse(v1.ListenerSetReasonParentNotAccepted, "this Gateway is not accepted; see its status")
@@ -112,18 +110,6 @@ func (t *translator) listenerSetOf(g *gateway, object *v1.ListenerSet) *listener
 
 func listenerSetNamespaces(g v1.GatewaySpec) v1.ListenerNamespaces {
 	return ptr.Deref(ptr.Deref(g.AllowedListeners, v1.AllowedListeners{}).Namespaces, v1.ListenerNamespaces{})
-}
-
-// allowsNamespace applies allowedRoutes or allowedListeners, as written in the namespace owner, to another namespace.
-func (t *translator) allowsNamespace(owner string, from v1.FromNamespaces, selector *metav1.LabelSelector, namespace string) bool {
-	switch from {
-	case v1.NamespacesFromSame:
-		return namespace == owner
-	case v1.NamespacesFromSelector:
-		s, err := metav1.LabelSelectorAsSelector(selector)
-		return err == nil && s.Matches(labels.Set(t.Namespaces[namespace].Labels))
-	}
-	return from == v1.NamespacesFromAll
 }
 
 func refTo(kind string, key types.NamespacedName) claims.Ref {

@@ -19,7 +19,7 @@ const (
 	protocolConflict = string(v1.ListenerReasonProtocolConflict)
 )
 
-// listener belongs to a Gateway of the served class, or to one of its ListenerSets. It is accepted if it has no findings.
+// listener belongs to a Gateway of the served class, or to one of its ListenerSets. It is served if it has no findings.
 type listener struct {
 	v1.Listener
 	hostPort

@@ -35,6 +35,8 @@ type route struct {
 	failsEveryRequest bool
 	// solver is true if it answers only ACME challenges.
 	solver bool
+	// unservedOn is a listener that awaits its Secret, of the parent that the route was last attached to, or nil.
+	unservedOn *listener
 	// charged is true once it counts in its tenant's budget.
 	charged bool
 }

@@ -62,7 +62,7 @@ func OtherClassStatus(class *v1.GatewayClass, served string) *v1.GatewayClassSta
 	return &v1.GatewayClassStatus{Conditions: c.list}
 }
 
-// addAccepted adds the Accepted condition of a Gateway or a ListenerSet, and reports whether it has a valid listener. A
+// addAccepted adds the Accepted condition of a Gateway or a ListenerSet, and reports whether it has an accepted listener. A
 // finding with one of objectReasons is about the whole object, and is reported under its own reason.
 func (c *conditions) addAccepted(p parent, objectReasons ...string) bool {
 	var refused []Finding
@@ -71,7 +71,7 @@ func (c *conditions) addAccepted(p parent, objectReasons ...string) bool {
 			refused = appendNew(refused, l.findings[0])
 		}
 	}
-	valid := len(filter(p.listeners, (*listener).valid))
+	valid := len(filter(p.listeners, (*listener).takesRoutes))
 	switch {
 	case len(refused) == 0:
 		c.add(accepted, true, accepted, "Every listener is accepted.")
@@ -97,7 +97,7 @@ func (t *translator) gatewayStatus(g *gateway) (status v1.GatewayStatus) {
 		status.Listeners = append(status.Listeners, t.listenerStatus(g.Generation, l))
 	}
 	if g.Spec.AllowedListeners != nil {
-		attached := filter(g.sets, func(set *listenerSet) bool { return slices.ContainsFunc(set.listeners, (*listener).valid) })
+		attached := filter(g.sets, func(set *listenerSet) bool { return slices.ContainsFunc(set.listeners, (*listener).takesRoutes) })
 		status.AttachedListenerSets = new(int32(len(attached)))
 	}
 	status.Addresses, status.Conditions = addresses, c.list
@@ -121,7 +121,7 @@ func (t *translator) listenerSetStatus(set *listenerSet) (status v1.ListenerSetS
 
 func (t *translator) listenerStatus(generation int64, l *listener) v1.ListenerStatus {
 	c, reason := conditions{generation: generation}, invalid
-	c.addFromFindings(accepted, l.findings, "The listener is valid.")
+	c.addFromFindings(accepted, l.refusals(), "The listener is valid.")
 	if conflicts := l.findingsWith(hostnameConflict, protocolConflict); len(conflicts) > 0 {
 		c.add(string(v1.ListenerConditionConflicted), true, conflicts[0].Reason, describe(conflicts))
 		if l.kind == "ListenerSet" {
@@ -145,6 +145,8 @@ const leftOutMessage = "NGINX refused this namespace's configuration, so none of
 // addProgrammed adds the Programmed condition for the listeners of one object. reason is used if none of them is accepted.
 func (t *translator) addProgrammed(c *conditions, listeners []*listener, reason string) {
 	switch i := slices.IndexFunc(listeners, (*listener).valid); {
+	case i < 0 && slices.ContainsFunc(listeners, (*listener).awaitsSecret):
+		c.add(programmed, false, reason, "Nothing is served without a certificate.")
 	case i < 0:
 		c.add(programmed, false, reason, "Nothing is served, because nothing is accepted.")
 	case t.leftOut(listeners[i]):
@@ -161,7 +163,7 @@ func (r *route) status(parent v1.ParentReference, refusals []Finding) v1.RoutePa
 		refusals = r.invalid
 	}
 	c := conditions{generation: r.GetGeneration()}
-	c.addFromFindings(accepted, refusals, "The route is valid and attached.")
+	c.addFromFindings(accepted, refusals, r.acceptedMessage())
 	if len(refusals) == 0 && len(r.invalid) > 0 {
 		c.add(string(v1.RouteConditionPartiallyInvalid), true, unsupportedValue, "Dropped Rule: "+describe(slices.Concat(r.invalid, r.handedOver)))
 	} else if len(refusals) == 0 && len(r.handedOver) > 0 {
