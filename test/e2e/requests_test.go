@@ -67,3 +67,16 @@ func (s *scene) visitor(ctx context.Context, ca *traffic.CA) visitor {
 func (v visitor) get(ctx context.Context, url string) (traffic.Answer, error) {
 	return v.Send(ctx, http.MethodGet, url, "")
 }
+
+// servedSerial fails unless the certificate is for the host, and from the authority that the visitor trusts.
+func (v visitor) servedSerial(ctx context.Context, host string) (string, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "https://"+host+"/", nil)
+	if err != nil {
+		return "", err
+	}
+	response, err := v.Do(request)
+	if err != nil {
+		return "", err
+	}
+	return response.TLS.PeerCertificates[0].SerialNumber.String(), response.Body.Close()
+}

@@ -1,4 +1,4 @@
-# cert-manager's controller, and Pebble as its certificate authority. Both find the two sites in their hosts files.
+# cert-manager's controller, and Pebble as its certificate authority. Both find the sites in their hosts files.
 # The controller has the rights that its own chart gives it, and so cannot create Deployments.
 apiVersion: v1
 kind: ServiceAccount
@@ -30,7 +30,7 @@ metadata:
   name: ${NAME}-members
   labels: {rbac.authorization.k8s.io/aggregate-to-edit: "true"}
 rules:
-- {apiGroups: [cert-manager.io], resources: [certificates], verbs: [create, delete, get, patch]}
+- {apiGroups: [cert-manager.io], resources: [certificates, certificaterequests], verbs: [create, delete, get, patch]}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -44,9 +44,7 @@ spec:
     spec:
       serviceAccountName: cert-manager
       terminationGracePeriodSeconds: 1
-      hostAliases:
-      - {ip: "${TRAEFIK_ADDRESS}", hostnames: [${INGRESS_HOST}]}
-      - {ip: "${GATEWAY_ADDRESS}", hostnames: [${GATEWAY_HOST}]}
+      hostAliases: ${CERT_MANAGER_HOSTS}
       containers:
       - name: cert-manager
         image: ${CERT_MANAGER_IMG}
@@ -86,9 +84,7 @@ spec:
       labels: {app: pebble}
     spec:
       terminationGracePeriodSeconds: 1
-      hostAliases:
-      - {ip: "${TRAEFIK_ADDRESS}", hostnames: [${INGRESS_HOST}]}
-      - {ip: "${GATEWAY_ADDRESS}", hostnames: [${GATEWAY_HOST}]}
+      hostAliases: ${PEBBLE_HOSTS}
       containers:
       - name: pebble
         image: ${PEBBLE_IMG}
