@@ -12,6 +12,7 @@ import (
 
 	"github.com/hostfence/hostfence/internal/gateway/nginx"
 	"github.com/hostfence/hostfence/internal/gateway/translate"
+	"github.com/hostfence/hostfence/internal/testing/traffic"
 )
 
 // waitingRig has the tenant noisy, which serves /v0 and waits to serve /v1. Its listener takes routes from namespaces with
@@ -70,6 +71,43 @@ func TestAWaitingTenantsLabelsCannotReloadWithoutLimit(t *testing.T) {
 	r.pace, r.dueAt = pace{}, time.Now()
 	r.Expect(r.reconcile()).Error().NotTo(HaveOccurred())
 	r.Expect(r.answers("noisy", "/v1")).To(BeTrue())
+}
+
+func TestAnIssuedCertificateCountsAsItsTenantsReloadAndWaits(t *testing.T) {
+	r := newRig(t, "red")
+	r.snap.Service.Namespace = "own"
+	gateway := &v1.Gateway{ObjectMeta: metav1.ObjectMeta{Namespace: "own", Name: "shared", UID: "shared"}, Spec: v1.GatewaySpec{
+		GatewayClassName: v1.ObjectName(r.snap.Settings.ClassName),
+		Listeners: []v1.Listener{{
+			Protocol: v1.HTTPSProtocolType, Port: 443, AllowedRoutes: &v1.AllowedRoutes{Namespaces: &v1.RouteNamespaces{From: new(v1.NamespacesFromAll)}},
+			TLS: &v1.ListenerTLSConfig{Options: map[v1.AnnotationKey]v1.AnnotationValue{translate.IssuerOption: "acme"}},
+		}},
+	}}
+	route := r.snap.Namespaces["red"].Objects[1].(*v1.HTTPRoute)
+	route.Spec.ParentRefs, route.Spec.Hostnames = []v1.ParentReference{{Name: "shared", Namespace: new(v1.Namespace("own"))}}, []v1.Hostname{"red.test"}
+	load := func(objects ...translate.Object) (reloaded bool) {
+		before := r.reloadedAt
+		r.snap.Namespaces["own"] = translate.Namespace{Objects: append(objects, gateway)}
+		r.changes.note(nil)
+		r.Expect(r.reconcile()).Error().NotTo(HaveOccurred())
+		return r.reloadedAt.After(before)
+	}
+	ca, err := traffic.NewCA()
+	r.Expect(err).NotTo(HaveOccurred())
+	issued := func(version string) *corev1.Secret {
+		secret, err := ca.Secret("own", r.last.result.Demand.Needs[0].Name(), "red.test")
+		r.Expect(err).NotTo(HaveOccurred())
+		secret.UID, secret.ResourceVersion = "secret", version
+		return secret
+	}
+	load()
+
+	r.snap.Limits.GatewayReloadsPerMinute = 1
+	r.Expect(load(issued("1"))).To(BeTrue())
+	renewed := issued("2")
+	r.Expect(load(renewed)).To(BeFalse(), "the first certificate took the tenant's one reload")
+	r.pace = pace{}
+	r.Expect(load(renewed)).To(BeTrue())
 }
 
 func TestWhichDeletionsGoEarly(t *testing.T) {

@@ -93,7 +93,12 @@ var _ = Describe("config/default", Ordered, func() {
 
 	It("goes by the manual's commands, and refuses no Pod after a reinstall", func() {
 		Expect(s.tryPodOnNode(s.team.Namespace)).To(MatchError(ContainSubstring("violates PodSecurity")))
+		Expect(s.InstallCRDs(ctx, "github.com/cert-manager/cert-manager@v1.21.3 deploy/crds/cert-manager.io_certificates.yaml")).To(Succeed())
+		// In hostfence's own namespace they would go with the namespace.
+		issued, tenantsOwn := s.issuedForRoute("default"), s.issuedForRoute(s.team.Namespace)
 		s.uninstall("One YAML file or kustomize", nil)
+		Expect(issued()).To(BeEmpty())
+		Expect(tenantsOwn()).To(Equal("Certificate Secret"))
 
 		ruled := &corev1.Namespace{ObjectMeta: rules.For(s.team.Object(nil)).Namespace("ruled").ObjectMeta}
 		Expect(s.Create(ctx, ruled)).To(Succeed())

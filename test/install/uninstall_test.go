@@ -34,6 +34,18 @@ func (s *site) uninstall(heading string, standIns map[string]func()) {
 	})
 }
 
+// issuedForRoute stores a Certificate and a Secret like the gateway's, and returns a function that lists what is left of them.
+func (s *site) issuedForRoute(namespace string) (left func() string) {
+	GinkgoHelper()
+	const metadata = "metadata: {name: route-0123456789abcdef0123-01234567, labels: {hostfence.dev/certificate-for: red}}"
+	output, err := s.Kubectl(ctx, "apiVersion: cert-manager.io/v1\nkind: Certificate\n"+metadata+"\nspec: {secretName: tls, issuerRef: {name: acme}}\n"+
+		"---\napiVersion: v1\nkind: Secret\n"+metadata, "apply", "--namespace="+namespace, "--filename=-")
+	Expect(err).NotTo(HaveOccurred(), output)
+	return func() string {
+		return s.kubectl("get", "certificates,secrets", "--namespace="+namespace, "--selector=hostfence.dev/certificate-for", "--output=jsonpath={.items[*].kind}")
+	}
+}
+
 // applyPriority takes the manual's step for what a bundle cannot hold.
 func (s *site) applyPriority() {
 	GinkgoHelper()

@@ -107,7 +107,7 @@ var _ = Describe("A listener with an issuer", Ordered, func() {
 	It("does not issue again for a route that comes back, and keeps to the day's limit across a restart", func() {
 		remove(route)
 		Eventually(cm.certificates).WithArguments(red).Should(ConsistOf(HaveField("Annotations", HaveKey(issuance.UnusedAnnotation))))
-		cluster.Configure(ctx, func(spec *v1alpha1.HostfenceConfigSpec) { spec.Limits.NewCertificatesPerDay = 1 })
+		create(&v1alpha1.HostfenceConfig{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.ConfigName}, Spec: v1alpha1.HostfenceConfigSpec{Limits: v1alpha1.Limits{NewCertificatesPerDay: 1}}})
 		Expect(cluster.Gateways[0].Restart(ctx)).To(Succeed())
 		awaitMessage(red.serve(gateway, "more."+host), "False", "LimitExceeded", fmt.Sprintf(
 			"tenant %q has had its limit of 1 new certificates in 24 hours; wait, or ask your platform team to raise limits.newCertificatesPerDay", red.Name))
