@@ -75,6 +75,12 @@ type Limits struct {
 	// +kubebuilder:validation:Minimum=1
 	NewCertificatesPerDay int32 `json:"newCertificatesPerDay,omitempty"`
 
+	// pendingCertificatesPerTenant is how many of those may wait for their first issuance at once. A name without DNS
+	// waits for ever, and holds one of the 60 challenges that cert-manager works on by default. The default is 10.
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	PendingCertificatesPerTenant int32 `json:"pendingCertificatesPerTenant,omitempty"`
+
 	// findingsPerCheck is how many findings of each level `hostfence check` lists. It counts
 	// the rest. The default is 10,000.
 	// +optional

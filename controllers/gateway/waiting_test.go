@@ -12,7 +12,7 @@ import (
 
 	"github.com/hostfence/hostfence/internal/gateway/nginx"
 	"github.com/hostfence/hostfence/internal/gateway/translate"
-	"github.com/hostfence/hostfence/internal/testing/traffic"
+	testtraffic "github.com/hostfence/hostfence/internal/testing/traffic"
 )
 
 // waitingRig has the tenant noisy, which serves /v0 and waits to serve /v1. Its listener takes routes from namespaces with
@@ -75,7 +75,7 @@ func TestAWaitingTenantsLabelsCannotReloadWithoutLimit(t *testing.T) {
 
 func TestAnIssuedCertificateCountsAsItsTenantsReloadAndWaits(t *testing.T) {
 	r := newRig(t, "red")
-	r.snap.Service.Namespace = "own"
+	r.snap.Service.Namespace, r.handovers.currentFor = "own", func() time.Duration { return 0 }
 	gateway := &v1.Gateway{ObjectMeta: metav1.ObjectMeta{Namespace: "own", Name: "shared", UID: "shared"}, Spec: v1.GatewaySpec{
 		GatewayClassName: v1.ObjectName(r.snap.Settings.ClassName),
 		Listeners: []v1.Listener{{
@@ -92,7 +92,7 @@ func TestAnIssuedCertificateCountsAsItsTenantsReloadAndWaits(t *testing.T) {
 		r.Expect(r.reconcile()).Error().NotTo(HaveOccurred())
 		return r.reloadedAt.After(before)
 	}
-	ca, err := traffic.NewCA()
+	ca, err := testtraffic.NewCA()
 	r.Expect(err).NotTo(HaveOccurred())
 	issued := func(version string) *corev1.Secret {
 		secret, err := ca.Secret("own", r.last.result.Demand.Needs[0].Name(), "red.test")

@@ -144,5 +144,6 @@ func withDefaultLimits(l v1alpha1.Limits) v1alpha1.Limits {
 	l.CertificatesPerBundle = cmp.Or(l.CertificatesPerBundle, 200)
 	l.CertificatesPerTenant = cmp.Or(l.CertificatesPerTenant, 50)
 	l.NewCertificatesPerDay = cmp.Or(l.NewCertificatesPerDay, 20)
+	l.PendingCertificatesPerTenant = cmp.Or(l.PendingCertificatesPerTenant, 10)
 	return l
 }

@@ -60,6 +60,8 @@ func TestCondition(t *testing.T) {
 	issuing, waiting, none := status("Ready=False No Secret", "Issuing=True No Secret"), status("Ready=False Waiting on the order"), status()
 	ready, unserved := attempt(status("Ready=True"), none, acme{}, acme{}), issuance.Use{Host: a.Host, Name: a.Name()}
 	renewing := attempt(status("Ready=True", "Issuing=True"), waiting, acme{}, acme{State: "pending", Reason: "no such host"})
+	stuck := others(day, day)
+	stuck.Certificates[0].Status, stuck.Certificates[1].Status = issuing, issuing
 	const exactOnly = `"*": certificates are issued for exact names only; list each in spec.hostnames.`
 
 	for name, c := range map[string]struct {
@@ -85,6 +87,8 @@ func TestCondition(t *testing.T) {
 			`wait, or ask your platform team to raise limits.newCertificatesPerDay.`},
 		"at the total limit": {others(day, day, day), nil, `False LimitExceeded "a.test": tenant "red" has its limit of 3 certificates, among which an unused one ` +
 			`counts for up to 7 days; remove names, or ask your platform team to raise limits.certificatesPerTenant.`},
+		"at the limit of pending ones": {stuck, nil, `False LimitExceeded "a.test": tenant "red" has its limit of 2 certificates that are not issued yet, among which an unused one ` +
+			`counts for a day; wait, correct their names' DNS, or ask your platform team to raise limits.pendingCertificatesPerTenant.`},
 		"not seen by cert-manager": {attempt(none, none, acme{}, acme{}), nil, `False Pending "a.test": cert-manager has not issued it yet.`},
 		"only the request knows of a missing issuer": {
 			attempt(issuing, status("Ready=False No such issuer"), acme{}, acme{}), nil, `False Pending "a.test": cert-manager says: No such issuer.`,

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -88,6 +89,16 @@ func (n Need) annotations() map[string]string {
 	return map[string]string{
 		certmanager.ParentKindAnnotation: "Gateway", certmanager.ParentNamespaceAnnotation: n.Gateway.Namespace, certmanager.ParentNameAnnotation: n.Gateway.Name,
 	}
+}
+
+func (d Demand) neverIssued(c *certmanager.Certificate) bool {
+	_, hasSecret := d.Secrets[c.Name]
+	return !hasSecret && c.Status.NotAfter == nil
+}
+
+// pending reports whether cert-manager is at work on the first issuance. After a failure it rests for an hour or more.
+func (d Demand) pending(c *certmanager.Certificate) bool {
+	return d.neverIssued(c) && !meta.IsStatusConditionFalse(c.Status.Conditions, "Issuing")
 }
 
 func gatewayOf(c *certmanager.Certificate) types.NamespacedName {

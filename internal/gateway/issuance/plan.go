@@ -39,7 +39,7 @@ func Decide(d Demand, complete bool, stored []certmanager.Certificate, limits v1
 	for i := range stored {
 		c := &stored[i]
 		if tenant, ours := c.Labels[TenantLabel]; ours && IsName(c.Name) {
-			others[c.Name], used[tenant] = c, used[tenant].with(c.CreationTimestamp.Time, now)
+			others[c.Name], used[tenant] = c, used[tenant].with(c.CreationTimestamp.Time, d.pending(c), now)
 		}
 	}
 	for _, need := range d.Needs {
@@ -54,7 +54,7 @@ func Decide(d Demand, complete bool, stored []certmanager.Certificate, limits v1
 			p.refused[name] = refusal
 			p.decideAgainAt(used[need.Tenant].growsAt)
 		default:
-			p.Create, used[need.Tenant] = append(p.Create, need.certificate(d.Namespace)), used[need.Tenant].with(now, now)
+			p.Create, used[need.Tenant] = append(p.Create, need.certificate(d.Namespace)), used[need.Tenant].with(now, true, now)
 		}
 	}
 	if complete {
@@ -85,13 +85,16 @@ func (p *Plan) decideAgainAt(at time.Time) {
 
 // allowance is what one tenant has used of its limits.
 type allowance struct {
-	total, today int
+	total, today, pending int
 	// growsAt is when the oldest of today's certificates is a day old.
 	growsAt time.Time
 }
 
-func (a allowance) with(created, now time.Time) allowance {
+func (a allowance) with(created time.Time, pending bool, now time.Time) allowance {
 	a.total++
+	if pending {
+		a.pending++
+	}
 	if end := created.Add(day); end.After(now) {
 		a.today++
 		if a.growsAt.IsZero() || end.Before(a.growsAt) {
@@ -111,6 +114,9 @@ func (a allowance) refusal(tenant string, limits v1alpha1.Limits) string {
 	case a.today >= int(limits.NewCertificatesPerDay):
 		return fmt.Sprintf("tenant %q has had its limit of %d new certificates in 24 hours; "+
 			"wait, or ask your platform team to raise limits.newCertificatesPerDay", tenant, limits.NewCertificatesPerDay)
+	case a.pending >= int(limits.PendingCertificatesPerTenant):
+		return fmt.Sprintf("tenant %q has its limit of %d certificates that are not issued yet, among which an unused one counts for a day; "+
+			"wait, correct their names' DNS, or ask your platform team to raise limits.pendingCertificatesPerTenant", tenant, limits.PendingCertificatesPerTenant)
 	}
 	return ""
 }

@@ -20,7 +20,7 @@ const day = 24 * time.Hour
 var (
 	now    = time.Date(2030, 1, 10, 0, 0, 0, 0, time.UTC)
 	shared = types.NamespacedName{Namespace: "platform", Name: "shared"}
-	limits = v1alpha1.Limits{CertificatesPerTenant: 3, NewCertificatesPerDay: 2}
+	limits = v1alpha1.Limits{CertificatesPerTenant: 3, NewCertificatesPerDay: 2, PendingCertificatesPerTenant: 2}
 )
 
 type (
@@ -70,6 +70,8 @@ func TestDecide(t *testing.T) {
 	idle.Idle, elsewhere.Gateway.Name, reissued.Issuer = true, "other", "private"
 	neverIssued, foreign := stored(a, 2*day, day), stored(a, 30*day, 8*day)
 	neverIssued.Status.NotAfter, foreign.Labels = nil, nil
+	stuck, failed := stored(a, 2*day, 0), stored(a, 2*day, 0)
+	stuck.Status, failed.Status = status("Issuing=True"), status("Issuing=False")
 	overdue, broken := certificates{stored(a, 30*day, 7*day)}, map[types.NamespacedName]bool{shared: true}
 	secret := func(age time.Duration, inUse bool) map[string]issuance.Secret {
 		return map[string]issuance.Secret{a.Name(): {Created: now.Add(-age), InUse: inUse}}
@@ -97,6 +99,12 @@ func TestDecide(t *testing.T) {
 		},
 		"yesterday's count only in the total": {
 			Demand: issuance.Demand{Needs: needs{a, b, c, d}}, stored: certificates{stored(a, day, 0), stored(b, day, 0)}, want: []string{"create red/c.test", "again in 24h0m0s"},
+		},
+		"one that is stuck leaves room for fewer": {
+			Demand: issuance.Demand{Needs: needs{a, b, c}}, stored: certificates{stuck}, want: []string{"create red/b.test", "again in 24h0m0s"},
+		},
+		"one that has failed does not": {
+			Demand: issuance.Demand{Needs: needs{a, b, c}}, stored: certificates{failed}, want: []string{"create red/b.test", "create red/c.test"},
 		},
 		"the platform has no limit": {
 			Demand: issuance.Demand{Needs: needs{need("", "a.test"), need("", "b.test"), need("", "c.test")}}, want: []string{"create /a.test", "create /b.test", "create /c.test"},

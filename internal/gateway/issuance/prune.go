@@ -23,18 +23,17 @@ func (p *Plan) prune(d Demand, unneeded map[string]*certmanager.Certificate, now
 	}
 	for _, name := range slices.Sorted(maps.Keys(unneeded)) {
 		c := unneeded[name]
-		secret, hasSecret := d.Secrets[name]
 		moved := slices.ContainsFunc(c.Spec.DNSNames, func(host string) bool {
 			holder, needed := holders[host]
 			return needed && holder != c.Labels[TenantLabel]
 		})
 		keep := keepUnused
-		if moved || (!hasSecret && c.Status.NotAfter == nil) {
+		if moved || d.neverIssued(c) {
 			keep = keepUseless
 		}
 		switch since, err := time.Parse(time.RFC3339, c.Annotations[UnusedAnnotation]); {
 		case c.DeletionTimestamp != nil:
-		case secret.InUse || d.Broken[gatewayOf(c)]:
+		case d.Secrets[name].InUse || d.Broken[gatewayOf(c)]:
 			p.annotate(c, nil)
 		case err != nil:
 			p.annotate(c, map[string]string{UnusedAnnotation: now.UTC().Format(time.RFC3339)})

@@ -299,6 +299,13 @@ spec:
                     format: int32
                     minimum: 1
                     type: integer
+                  pendingCertificatesPerTenant:
+                    description: |-
+                      pendingCertificatesPerTenant is how many of those may wait for their first issuance at once. A name without DNS
+                      waits for ever, and holds one of the 60 challenges that cert-manager works on by default. The default is 10.
+                    format: int32
+                    minimum: 1
+                    type: integer
                   requestsPerTenant:
                     description: requestsPerTenant is how many requests to one tenant's
                       routes a gateway replica has in flight. The default is 2,048.
@@ -651,6 +658,13 @@ spec:
                         description: newCertificatesPerDay is how many of those may
                           be created in any 24 hours. Renewals do not count. The default
                           is 20.
+                        format: int32
+                        minimum: 1
+                        type: integer
+                      pendingCertificatesPerTenant:
+                        description: |-
+                          pendingCertificatesPerTenant is how many of those may wait for their first issuance at once. A name without DNS
+                          waits for ever, and holds one of the 60 challenges that cert-manager works on by default. The default is 10.
                         format: int32
                         minimum: 1
                         type: integer
