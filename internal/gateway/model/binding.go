@@ -35,6 +35,8 @@ const (
 	ClientHeader = InternalPrefix + "Client-"
 	// ResolutionHeader tells NGINX, for its access log, whether a call was internal or external.
 	ResolutionHeader = InternalPrefix + "Resolution"
+	// ReturnedHeader is set for a request with a valid signature, which is not counted a second time. It has the ID that the request had before.
+	ReturnedHeader = InternalPrefix + "Returned"
 	// HostHeader has the real Host of a hairpinned call. The Host header itself has the Service's Hairpin, which selects the server.
 	HostHeader = InternalPrefix + "Host"
 	// StatusUnreachable is NGINX's answer to a hairpinned call whose backend has failed.

@@ -18,6 +18,8 @@ func (s *locationWriter) guard(rule *model.Rule, passed string) {
 	fromAnswer("$token", model.TokenHeader)
 	fromAnswer("$resolution", model.ResolutionHeader)
 	if g.Signed {
+		fromAnswer("$returned", model.ReturnedHeader)
+		s.lines("auth_request_set $id $first_id")
 		for i := range model.ClientHeaders() {
 			fromAnswer(fmt.Sprint("$signed_client", i), fmt.Sprint(model.ClientHeader, i))
 		}

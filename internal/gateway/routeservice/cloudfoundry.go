@@ -1,6 +1,7 @@
 package routeservice
 
 import (
+	"cmp"
 	"net/http"
 	"time"
 
@@ -12,7 +13,7 @@ import (
 const maxURL = 8 << 10
 
 // returnedFrom returns the index of the step that the request is coming back from, by its signature, or -1 if it has no signature.
-// It takes the client from the signature.
+// It takes the client and the request's ID from the signature.
 func (x *exchange) returnedFrom(steps []step) (int, failure) {
 	signature, meta := x.r.Header.Get(model.SignatureHeader), x.r.Header.Get(model.MetadataHeader)
 	switch {
@@ -36,6 +37,9 @@ func (x *exchange) returnedFrom(steps []step) (int, failure) {
 	case t.client != client{}:
 		x.client = t.client
 	}
+	id := cmp.Or(t.requestID, x.r.Header.Get(model.RequestIDHeader))
+	x.r.Header.Set(model.RequestIDHeader, id)
+	x.reply.Set(model.ReturnedHeader, id)
 	return i, ""
 }
 
@@ -48,7 +52,8 @@ func (x *exchange) sendThrough(s step) *pendingAnswer {
 	if f := x.beginCall(s.Service); f != "" {
 		return x.failed(f)
 	}
-	signature, meta := x.keyring.keys.Load().seal(signedRequest{url: original, issued: time.Now(), client: x.client}, s.identity)
+	signed := signedRequest{url: original, issued: time.Now(), client: x.client, requestID: x.r.Header.Get(model.RequestIDHeader)}
+	signature, meta := x.keyring.keys.Load().seal(signed, s.identity)
 	shown := clientIn(x.r.Header)
 	return &pendingAnswer{release: x.endCall, serve: func(w http.ResponseWriter, r *http.Request) {
 		// A service may answer while it is still reading the body.

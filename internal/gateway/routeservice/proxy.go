@@ -184,7 +184,7 @@ func (x *exchange) addressCall(call *http.Request, s *model.Service) http.RoundT
 func isInternal(name string) bool {
 	plain := http.CanonicalHeaderKey(strings.ReplaceAll(name, "_", "-"))
 	return strings.HasPrefix(plain, model.InternalPrefix) ||
-		(plain != name && (strings.HasPrefix(plain, "X-Forwarded-") || strings.HasPrefix(plain, "X-Cf-") || plain == "X-Real-Ip" || isRelayed(plain)))
+		(plain != name && (strings.HasPrefix(plain, "X-Forwarded-") || strings.HasPrefix(plain, "X-Cf-") || plain == "X-Real-Ip" || plain == model.RequestIDHeader || isRelayed(plain)))
 }
 
 func isRelayed(name string) bool {

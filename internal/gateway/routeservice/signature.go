@@ -62,20 +62,23 @@ func NewKeys(primary, secondary []byte) (*Keys, error) {
 type signedRequest struct {
 	url    string
 	issued time.Time
-	// client is zero in a signature of 0.2.0.
-	client client
+	// client and requestID are zero in a signature of 0.2.0.
+	client    client
+	requestID string
 }
 
-// encode returns the time, the URL, and a line for each of the client's values. A replica of
+// encode returns the time, the URL, and a line for each of the client's values and for the request's ID. A replica of
 // 0.2.0 takes those lines for a part of the URL, which it does not use.
 func (t signedRequest) encode() []byte {
-	return append(binary.BigEndian.AppendUint64(nil, uint64(t.issued.UnixMilli())), t.url+"\n"+strings.Join(t.client[:], "\n")...)
+	return append(binary.BigEndian.AppendUint64(nil, uint64(t.issued.UnixMilli())), t.url+"\n"+strings.Join(append(t.client[:], t.requestID), "\n")...)
 }
 
 func decodeSigned(plain []byte) signedRequest {
 	lines := strings.Split(string(plain[timeLength:]), "\n")
 	t := signedRequest{url: lines[0], issued: time.UnixMilli(int64(binary.BigEndian.Uint64(plain)))}
-	copy(t.client[:], lines[1:])
+	if rest := lines[1+copy(t.client[:], lines[1:]):]; len(rest) > 0 {
+		t.requestID = rest[0]
+	}
 	return t
 }
 
