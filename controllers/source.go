@@ -6,6 +6,8 @@ import (
 
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -22,7 +24,9 @@ type InventorySource struct {
 	Feed      *watch.Feed
 	Delay     time.Duration
 	Subscribe func(changed func(name string))
-	queue     Queue
+	// LowPriority puts the names behind all other work in the queue.
+	LowPriority bool
+	queue       Queue
 }
 
 var _ source.SyncingSource = (*InventorySource)(nil)
@@ -37,8 +41,16 @@ func (s *InventorySource) WaitForSync(ctx context.Context) error {
 	if err := s.Feed.Wait(ctx); err != nil {
 		return err
 	}
-	s.Subscribe(func(name string) { s.queue.AddAfter(Request(name), s.Delay) })
+	s.Subscribe(s.enqueue)
 	return nil
+}
+
+func (s *InventorySource) enqueue(name string) {
+	if s.LowPriority {
+		s.queue.(priorityqueue.PriorityQueue[reconcile.Request]).AddWithOpts(priorityqueue.AddOpts{After: s.Delay, Priority: new(handler.LowPriority)}, Request(name))
+	} else {
+		s.queue.AddAfter(Request(name), s.Delay)
+	}
 }
 
 func (*InventorySource) String() string { return "inventory" }

@@ -89,6 +89,10 @@ type TenantStatus struct {
 	// hosts is the audit of the objects stored in the tenant's namespaces.
 	// +optional
 	Hosts HostsStatus `json:"hosts,omitzero"`
+
+	// sharedGateways is where the tenant may attach routes outside its own namespaces.
+	// +optional
+	SharedGateways OpenListeners `json:"sharedGateways,omitzero"`
 }
 
 // HostsStatus is the audit of a tenant's stored objects.

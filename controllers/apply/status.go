@@ -28,15 +28,16 @@ type Part int
 const (
 	// Provisioning is all that is in no other part.
 	Provisioning Part = iota
-	// Audit is status.hosts and the condition HostsCompliant.
+	// Audit is status.hosts, status.sharedGateways and the condition HostsCompliant.
 	Audit
 	// Budget is status.quota and the condition QuotaEnforced.
 	Budget
 )
 
 func (part Part) of(whole v1beta3.TenantStatus) v1beta3.TenantStatus {
-	parts := []v1beta3.TenantStatus{Provisioning: whole, Audit: {Hosts: whole.Hosts}, Budget: {Quota: whole.Quota}}
+	parts := []v1beta3.TenantStatus{Provisioning: whole, Audit: {Hosts: whole.Hosts, SharedGateways: whole.SharedGateways}, Budget: {Quota: whole.Quota}}
 	parts[Provisioning].Hosts, parts[Provisioning].Quota, parts[Provisioning].Conditions = v1beta3.HostsStatus{}, nil, nil
+	parts[Provisioning].SharedGateways = v1beta3.OpenListeners{}
 	writers := map[string]Part{v1beta3.ConditionHostsCompliant: Audit, v1beta3.ConditionQuotaEnforced: Budget}
 	for _, c := range whole.Conditions {
 		if writers[c.Type] == part {

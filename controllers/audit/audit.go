@@ -1,5 +1,5 @@
 // Package audit judges the hosts of each tenant's stored objects again whenever they or the policy change.
-// It reports in the Tenant's status, in Events and in gauges.
+// It reports in the Tenant's status, in Events and in gauges. It also reports the platform's listeners that are open to the tenant.
 package audit
 
 import (
@@ -35,6 +35,7 @@ type reconciler struct {
 	apply.Clients
 	feed                           *watch.Feed
 	announcer                      *announcer
+	gateways                       *sharedGateways
 	violations, expiring, orphaned *prometheus.GaugeVec
 }
 
@@ -45,6 +46,7 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, registry prometheus.Registerer) e
 		Clients:    clients,
 		feed:       feed,
 		announcer:  &announcer{client: clients.Client, raised: map[string]map[string]bool{}},
+		gateways:   &sharedGateways{live: mgr.GetAPIReader(), offers: feed.Offers, read: map[client.ObjectKey]readGateway{}},
 		violations: controllers.LeaderGauge(registry, "hostfence_tenant_violations", "Hosts of a tenant's stored objects that would be denied now.", "tenant"),
 		expiring:   controllers.LeaderGauge(registry, "hostfence_tenant_exceptions_expiring", "Exceptions of a tenant's host policy that end within 14 days.", "tenant"),
 		orphaned:   controllers.LeaderGauge(registry, "hostfence_orphaned_names", "Names in use in namespaces whose label names a Tenant that does not exist.", "tenant"),
@@ -52,6 +54,7 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, registry prometheus.Registerer) e
 	b := ctrl.NewControllerManagedBy(mgr).
 		Watches(&v1beta3.Tenant{}, &apply.TenantHandler{Part: apply.Audit}).
 		WatchesRawSource(&controllers.InventorySource{Feed: feed, Delay: auditDelay, Subscribe: feed.WatchTenants}).
+		WatchesRawSource(offersSource(feed)).
 		WatchesRawSource(apply.SettingsSource(feed))
 	apply.WatchNamespaces(b)
 	return controllers.Complete(b, "audit", r, controller.Options{MaxConcurrentReconciles: 4})
@@ -100,7 +103,8 @@ func (r *reconciler) audit(ctx context.Context, pass *apply.Pass) error {
 	r.expiring.WithLabelValues(tenant.Name).Set(float64(len(expiring)))
 	announceErr := r.announcer.announce(ctx, tenant, p, report)
 	setStatus(pass, p, report, expiring, announceErr == nil)
-	return errors.Join(labelErr, announceErr, r.writeStatus(ctx, pass))
+	gatewaysErr := r.setSharedGateways(ctx, pass, namespaces)
+	return errors.Join(labelErr, announceErr, gatewaysErr, r.writeStatus(ctx, pass))
 }
 
 // labelWarnings keeps tenancy.WarningsLabel on exactly those of the namespaces in which the report has found something to warn of.

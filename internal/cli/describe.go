@@ -30,7 +30,7 @@ type description struct {
 	// Hosts is nil if the tenant may use any name that is free.
 	Hosts      *v1beta3.HostValidationConfig `json:"hosts,omitempty"`
 	HostsInUse int32                         `json:"hostsInUse"`
-	Gateways   openGateways                  `json:"gateways"`
+	Gateways   v1beta3.OpenListeners         `json:"gateways"`
 	// Quota is nil if the tenant names none.
 	Quota *quotaUse `json:"quota,omitempty"`
 	// An empty list allows everything.
@@ -79,7 +79,7 @@ func (o *memberOptions) describe(cmd *cobra.Command, args []string) error {
 	if err := cluster.FetchSettings(cmd.Context(), c); err != nil {
 		return err
 	}
-	if d.Gateways, err = gatewaysOpenTo(cmd.Context(), c, cluster.Settings.Gateway, d.Namespaces); err != nil {
+	if d.Gateways, err = gatewaysOpenTo(cmd.Context(), c, cluster.Settings.Gateway, t.Status.SharedGateways, d.Namespaces); err != nil {
 		return err
 	}
 	return writeAs(o.output, cmd.OutOrStdout(), d, writeDescription)
@@ -117,7 +117,7 @@ func writeDescription(w io.Writer, d description) error {
 		textSection("Namespaces:", namespaces...),
 		textSection("Self-service:", selfService...),
 		textSection("Hosts:", hostLines...),
-		textSection("Gateways:", d.Gateways.lines(len(d.Namespaces))...),
+		textSection("Gateways:", listenerLines(d.Gateways)...),
 		textSection("Quota:", d.Quota.lines()...),
 		textSection("Registries:", quotedList(d.Registries, "any")),
 		textSection("Storage classes:", quotedList(d.StorageClasses, "any")),

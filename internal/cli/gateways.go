@@ -9,88 +9,46 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/utils/ptr"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
+	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/gateway/translate"
 )
 
-// openGateways is where a tenant may attach routes.
-type openGateways struct {
-	Listeners []openListener `json:"listeners"`
-	// Incomplete is true if the user may not list the cluster's Gateways, so that only those in the tenant's namespaces were read.
-	Incomplete bool `json:"incomplete,omitempty"`
-}
-
-type openListener struct {
-	// Gateway is "namespace/name".
-	Gateway  string                 `json:"gateway"`
-	Name     gatewayv1.SectionName  `json:"name"`
-	Protocol gatewayv1.ProtocolType `json:"protocol"`
-	Port     int32                  `json:"port"`
-	Hostname gatewayv1.Hostname     `json:"hostname,omitempty"`
-	// Namespaces are those of the tenant's whose routes it takes.
-	Namespaces []string `json:"namespaces"`
-}
-
-func gatewaysOpenTo(ctx context.Context, c client.Reader, settings v1alpha1.GatewaySettings, namespaces []tenantNamespace) (openGateways, error) {
-	gateways, incomplete, err := readableGateways(ctx, c, namespaces)
-	if err != nil {
-		return openGateways{}, fmt.Errorf("listing Gateways: %w", err)
-	}
-	open := openGateways{Listeners: []openListener{}, Incomplete: incomplete}
-	for _, g := range gateways {
-		var scope translate.Scope // Another controller's class follows Gateway API, as the default profile does.
-		if string(g.Spec.GatewayClassName) == settings.ClassName {
-			scope.GatewaySettings = settings
-		}
-		for _, l := range g.Spec.Listeners {
-			entry := openListener{Gateway: g.Namespace + "/" + g.Name, Name: l.Name, Protocol: l.Protocol, Port: l.Port, Hostname: ptr.Deref(l.Hostname, "")}
-			for _, ns := range namespaces {
-				if scope.AllowsRoutes(g.Namespace, l, ns.Name, ns.labels) {
-					entry.Namespaces = append(entry.Namespaces, ns.Name)
-				}
-			}
-			if len(entry.Namespaces) > 0 {
-				open.Listeners = append(open.Listeners, entry)
-			}
-		}
-	}
-	slices.SortStableFunc(open.Listeners, func(a, b openListener) int { return cmp.Compare(a.Gateway, b.Gateway) })
-	return open, nil
-}
-
-// readableGateways falls back to the tenant's namespaces if the user may not list all Gateways. A cluster without the kind has none.
-func readableGateways(ctx context.Context, c client.Reader, namespaces []tenantNamespace) (all []gatewayv1.Gateway, incomplete bool, _ error) {
-	var list gatewayv1.GatewayList
-	if err := c.List(ctx, &list); meta.IsNoMatchError(err) {
-		return nil, false, nil
-	} else if !apierrors.IsForbidden(err) {
-		return list.Items, false, err
-	}
+// gatewaysOpenTo returns the shared listeners, which come from the Tenant's status since a member may not list
+// the platform's Gateways, and then those in the tenant's namespaces that the user may read.
+func gatewaysOpenTo(ctx context.Context, c client.Reader, settings v1alpha1.GatewaySettings, shared v1beta3.OpenListeners, namespaces []tenantNamespace) (v1beta3.OpenListeners, error) {
+	var gateways []gatewayv1.Gateway
+	labelsOf := map[string]labels.Set{}
 	for _, ns := range namespaces {
-		var own gatewayv1.GatewayList
-		if err := c.List(ctx, &own, client.InNamespace(ns.Name)); err != nil && !apierrors.IsForbidden(err) {
-			return nil, true, err
+		var list gatewayv1.GatewayList
+		if err := c.List(ctx, &list, client.InNamespace(ns.Name)); meta.IsNoMatchError(err) {
+			break
+		} else if err != nil && !apierrors.IsForbidden(err) {
+			return v1beta3.OpenListeners{}, fmt.Errorf("listing Gateways in namespace %q: %w", ns.Name, err)
 		}
-		all = append(all, own.Items...)
+		gateways, labelsOf[ns.Name] = append(gateways, list.Items...), ns.labels
 	}
-	return all, true, nil
+	own := translate.OpenListeners(settings, gateways, labelsOf)
+	return v1beta3.OpenListeners{Listeners: slices.Concat(shared.Listeners, own.Listeners), MoreListeners: shared.MoreListeners + own.MoreListeners}, nil
 }
 
-// lines names a listener's namespaces only if they are fewer than the tenant has.
-func (o openGateways) lines(namespaces int) (all []string) {
-	for _, l := range o.Listeners {
+func listenerLines(open v1beta3.OpenListeners) (all []string) {
+	for _, l := range open.Listeners {
 		line := fmt.Sprintf("%s, listener %s: %s on port %d for %s", l.Gateway, l.Name, l.Protocol, l.Port, cmp.Or(l.Hostname, "any name"))
-		if len(l.Namespaces) < namespaces {
+		if len(l.Namespaces) > 0 {
 			line += ", only from " + strings.Join(l.Namespaces, ", ")
+		}
+		if l.MoreNamespaces > 0 {
+			line += fmt.Sprintf(" and %d more", l.MoreNamespaces)
 		}
 		all = append(all, line)
 	}
-	if o.Incomplete {
-		return append(all, "You may not list Gateways outside the tenant; ask your platform team which are shared.")
+	if open.MoreListeners > 0 {
+		return append(all, fmt.Sprintf("and %d more", open.MoreListeners))
 	} else if len(all) == 0 {
 		return []string{"none"}
 	}

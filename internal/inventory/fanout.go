@@ -16,6 +16,8 @@ type fanOut struct {
 	changes sets.Set[nameChange]
 	// policies has, for each tenant whose policy changed, the names that it reserved or reserves.
 	policies map[string][]hostname.Name
+	// offersChanged is true if Inventory.Offers has changed.
+	offersChanged bool
 
 	// names and tenants are whom to tell.
 	names   sets.Set[hostname.Name]
@@ -78,6 +80,11 @@ func (f *fanOut) run() {
 	for tenant := range f.tenants {
 		for _, changed := range f.inv.tenantWatchers {
 			changed(tenant)
+		}
+	}
+	if f.offersChanged {
+		for _, changed := range f.inv.offerWatchers {
+			changed()
 		}
 	}
 }

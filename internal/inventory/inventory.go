@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/third_party/forked/golang/btree"
 
 	"github.com/hostfence/hostfence/internal/hosts/hostname"
@@ -44,6 +45,8 @@ type Inventory struct {
 	// dependents maps a namespace to the objects whose claims depend on it, such as a route that has
 	// a parent there and no hostnames of its own.
 	dependents index[string, *Entry]
+	// offers has the claims.Object.Offer of each Gateway outside every tenant that has one.
+	offers map[types.NamespacedName]uint64
 
 	uses map[hostname.Name][]ownership.Use
 	// inOrder has every used or recorded name, sorted as if spelled backwards, so that
@@ -60,6 +63,7 @@ type Inventory struct {
 	recordsAdvanced chan struct{}
 
 	tenantWatchers, nameWatchers []func(string)
+	offerWatchers                []func()
 }
 
 func New() *Inventory {
@@ -73,6 +77,7 @@ func New() *Inventory {
 		objects:         byRef{},
 		byNamespace:     index[string, *Entry]{},
 		dependents:      index[string, *Entry]{},
+		offers:          map[types.NamespacedName]uint64{},
 		deleted:         map[string]*policy.Policy{},
 		policySince:     map[string]time.Time{},
 		uses:            map[hostname.Name][]ownership.Use{},
@@ -94,7 +99,7 @@ func newNameTree() *btree.BTree[hostname.Name] {
 func (inv *Inventory) write(change func()) {
 	inv.writing.Lock()
 	defer inv.writing.Unlock()
-	if len(inv.nameWatchers)+len(inv.tenantWatchers) > 0 {
+	if len(inv.nameWatchers)+len(inv.tenantWatchers)+len(inv.offerWatchers) > 0 {
 		inv.pending = newFanOut(inv)
 	}
 	inv.mu.Lock()

@@ -107,6 +107,9 @@ func (inv *Inventory) replace(objects map[claims.Ref]*claims.Object) {
 		if old.equal(next) {
 			continue
 		}
+		if old.sharedOffer() != next.sharedOffer() {
+			inv.setOffer(nameOf(ref), next.sharedOffer())
+		}
 		if old != nil {
 			removed = append(removed, old)
 		}
@@ -166,7 +169,7 @@ func (e *Entry) equal(other *Entry) bool {
 	if e == nil || other == nil {
 		return e == other
 	}
-	return e.UID == other.UID && e.Class == other.Class && e.Rules == other.Rules && e.Tenant == other.Tenant && slices.Equal(e.Resolved, other.Resolved) &&
+	return e.UID == other.UID && e.Class == other.Class && e.Offer == other.Offer && e.Rules == other.Rules && e.Tenant == other.Tenant && slices.Equal(e.Resolved, other.Resolved) &&
 		slices.Equal(e.Claims, other.Claims) && slices.Equal(e.Parents, other.Parents) && maps.Equal(e.Listeners, other.Listeners)
 }
 

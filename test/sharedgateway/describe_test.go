@@ -5,14 +5,14 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	rbacv1 "k8s.io/api/rbac/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	v1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	. "github.com/hostfence/hostfence/internal/testing/fixture"
 )
 
-var _ = It("`hostfence describe` names the listeners that take the tenant's routes, or says that it may not read them", func() {
+var _ = It("`hostfence describe` shows a member the listeners that take the tenant's routes, and no others", func() {
 	red := newTeam()
 	cluster.NewNamespace(ctx, red.Name)
 	stored := red.Stored(ctx)
@@ -25,19 +25,33 @@ var _ = It("`hostfence describe` names the listeners that take the tenant's rout
 			From: new(v1.NamespacesFromSelector), Selector: &metav1.LabelSelector{MatchLabels: map[string]string{TenantLabel: tenant}},
 		}}
 	}
+	blue := newTeam()
+	foreign := Gateway(blue.Namespace, blue.Host("own"))
+	foreign.Spec.Listeners[0].AllowedRoutes = platform.Spec.Listeners[0].AllowedRoutes.DeepCopy()
+	create(foreign)
 	create(own)
 	create(platform)
 	describe := func() (string, error) {
 		return cluster.Run(ctx, "", cluster.Managers[0].Binary(), "describe", red.Name, "--kubeconfig", member.Kubeconfig)
 	}
 	ownLine := fmt.Sprintf(" %s/%s, listener listener-0: HTTP on port 80 for %s, only from %[1]s\n", own.Namespace, own.Name, red.Host("own"))
-	const hidden = "You may not list Gateways outside the tenant; ask your platform team which are shared."
-	Eventually(describe).Should(And(Mention(ownLine, hidden), Not(Mention(platform.Name))))
-
-	name := metav1.ObjectMeta{Name: red.Name + "-gateways"}
-	create(&rbacv1.ClusterRole{ObjectMeta: name, Rules: []rbacv1.PolicyRule{{APIGroups: []string{v1.GroupName}, Resources: []string{"gateways"}, Verbs: []string{"list"}}}})
-	create(&rbacv1.ClusterRoleBinding{ObjectMeta: name, RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: name.Name}, Subjects: []rbacv1.Subject{{Kind: "User", Name: red.Name}}})
+	sharedLine := fmt.Sprintf(" %s/%s, listener listener-0: HTTP on port 80 for any name", platform.Namespace, platform.Name)
 	Eventually(describe).Should(And(
-		Mention(ownLine, fmt.Sprintf(" %s/%s, listener listener-0: HTTP on port 80 for any name\n", platform.Namespace, platform.Name)),
-		Not(Or(Mention(hidden), Mention("closed.test"), Mention("blue.test")))))
+		Mention(ownLine, sharedLine+"\n"),
+		Not(Or(Mention("closed.test"), Mention("blue.test"), Mention(blue.Host("own"))))))
+
+	By("following an edit of the selector")
+	edit(platform, func() {
+		platform.Spec.Listeners[0].AllowedRoutes.Namespaces.Selector.MatchLabels = map[string]string{"exposed": red.Name}
+	})
+	Eventually(describe).Should(And(Mention(ownLine), Not(Mention(sharedLine))))
+
+	By("following a namespace's labels")
+	ns := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: red.Namespace}}
+	edit(ns, func() { metav1.SetMetaDataLabel(&ns.ObjectMeta, "exposed", red.Name) })
+	Eventually(describe).Should(Mention(sharedLine + ", only from " + red.Namespace + "\n"))
+
+	By("following a deletion")
+	Expect(cluster.Delete(ctx, platform)).To(Succeed())
+	Eventually(describe).Should(And(Mention(ownLine), Not(Mention(sharedLine))))
 })

@@ -209,7 +209,7 @@ Self-service:      1 of 2 namespaces
                    labels and annotations: "example.com/*", "*.dev/*"
 Hosts:             0 in use
                    Allowed: anything in or under "%[1]s.example.com".
-Gateways:          You may not list Gateways outside the tenant; ask your platform team which are shared.
+Gateways:          none
 Quota:             none
 Registries:        any
 Storage classes:   "standard"

@@ -153,8 +153,6 @@ type Object struct {
 	Rules int
 	// Parents is set only for a route without hostnames.
 	Parents []Parent
-	// OnlyRedirects is true for such a route if it is an HTTPRoute whose every rule redirects.
-	OnlyRedirects bool
 	// Listeners maps a listener's name to its hostname, which is zero if it has none.
 	// It is nil for an Ingress or a route.
 	Listeners map[string]hostname.Name
@@ -162,11 +160,15 @@ type Object struct {
 	Class string
 	// Gateway is a ListenerSet's parent, and nil for other kinds.
 	Gateway *Ref
+	// Offer is a Gateway's OfferOf, and 0 for other kinds.
+	Offer uint64
+	// OnlyRedirects is true for an HTTPRoute without hostnames whose every rule redirects.
+	OnlyRedirects bool
 
-	// serviceNamespaces are those that the claims name as a Service's, such as shop in web.shop.svc.
-	serviceNamespaces []string
 	// warn is Claim.Warn for the claims that the object inherits.
 	warn bool
+	// serviceNamespaces are those that the claims name as a Service's, such as shop in web.shop.svc.
+	serviceNamespaces []string
 }
 
 // Intern makes o share the strings that other objects and its own claims repeat. It is worth its time

@@ -13,7 +13,7 @@ import (
 
 func (Extractor) gateway(g *gatewayv1.Gateway) Object {
 	o := listeners(g.Spec.Listeners)
-	o.Class = string(g.Spec.GatewayClassName)
+	o.Class, o.Offer = string(g.Spec.GatewayClassName), OfferOf(g)
 	return o
 }
 

@@ -789,6 +789,61 @@ spec:
                       in the namespace.
                     type: object
                 type: object
+              sharedGateways:
+                description: sharedGateways is where the tenant may attach routes
+                  outside its own namespaces.
+                properties:
+                  listeners:
+                    description: listeners are the first 50, sorted by Gateway and
+                      name.
+                    items:
+                      description: OpenListener is a listener that takes routes from
+                        at least one of a tenant's namespaces.
+                      properties:
+                        gateway:
+                          description: gateway is the Gateway's "namespace/name".
+                          type: string
+                        hostname:
+                          description: hostname is absent if the listener takes any
+                            name.
+                          type: string
+                        moreNamespaces:
+                          description: moreNamespaces counts those that are left out.
+                          format: int32
+                          type: integer
+                        name:
+                          description: name of the listener, which is a route's sectionName.
+                          type: string
+                        namespaces:
+                          description: namespaces are the first 50 of the tenant's
+                            whose routes it takes, sorted. It is absent if that is
+                            all of them.
+                          items:
+                            type: string
+                          maxItems: 50
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        port:
+                          description: port of the listener.
+                          format: int32
+                          type: integer
+                        protocol:
+                          description: protocol of the listener.
+                          type: string
+                      required:
+                      - gateway
+                      - name
+                      - port
+                      - protocol
+                      type: object
+                    maxItems: 50
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  moreListeners:
+                    description: moreListeners counts those that are left out.
+                    format: int32
+                    type: integer
+                type: object
             type: object
         type: object
     selectableFields:
