@@ -54,6 +54,8 @@ var _ = Describe("Fair share", func() {
 		}).Should(Succeed())
 		awaitOnBoth(s.host, HaveStatus(404))
 		Expect(cluster.Get(ctx, client.ObjectKeyFromObject(s.gateway), s.gateway)).To(Succeed())
+		// The manager's last word on the namespace wakes the gateway too.
+		Eventually(func() int32 { return s.Stored(ctx).Status.NamespaceCount }).Should(BeZero())
 
 		loads := func() float64 { return reconciles("nginx") }
 		Consistently(loads, "1s", "100ms").Should(Equal(atRest(loads)))

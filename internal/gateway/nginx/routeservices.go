@@ -20,7 +20,8 @@ func (s *locationWriter) guard(rule *model.Rule, passed string) {
 	if g.Signed {
 		fromAnswer("$returned", model.ReturnedHeader)
 		s.lines("auth_request_set $id $first_id")
-		for i := range len(model.ClientHeaders()) {
+		signed := model.ClientHeaders()
+		for i := range signed {
 			fromAnswer(fmt.Sprint("$signed_client", i), fmt.Sprint(model.ClientHeader, i))
 		}
 	}
