@@ -33,7 +33,7 @@ func normalizeJSON(text []byte, added []*yaml.Node) ([]byte, error) {
 }
 
 func (d Document) errorAt(n *yaml.Node, format string, args ...any) *Error {
-	return &Error{Position{d.File, n.Line}, fmt.Sprintf(format, args...)}
+	return &Error{Position{File: d.File, Line: n.Line, Overlay: d.Overlay}, fmt.Sprintf(format, args...)}
 }
 
 // expand copies n for toJSON with its aliases written out, because an item of a List may refer to an anchor

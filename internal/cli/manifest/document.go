@@ -59,7 +59,7 @@ func stringNode(s string) *yaml.Node {
 // or else the deepest part of that path which exists.
 func (d Document) At(field string) Position {
 	_, line := d.find(field)
-	return Position{d.File, line}
+	return Position{File: d.File, Line: line, Overlay: d.Overlay}
 }
 
 // find returns the value of a field, or nil, and the line of the deepest part of its path which exists.
@@ -96,6 +96,8 @@ const Stdin = "stdin"
 type Position struct {
 	File string
 	Line int
+	// Overlay is what the object was built for. It is empty for a file that is applied as it is.
+	Overlay string
 }
 
 func (p Position) String() string {

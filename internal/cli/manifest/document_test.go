@@ -126,7 +126,7 @@ spec:
 				"spec.rules[0].host": 10, "spec.rules[1].host": 11, "spec.rules[0].tls": 9,
 				"spec.rules[2].host": 8, "spec.rules[-1]": 8, "kind.x": 3,
 			} {
-				if got := d.At(path); got != (Position{"stdin", want}) {
+				if got := d.At(path); got != (Position{File: "stdin", Line: want}) {
 					t.Errorf("%s: got %s, want line %d", path, got, want)
 				}
 			}

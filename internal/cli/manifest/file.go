@@ -39,13 +39,13 @@ func (f *file) fail(line int, format string, args ...any) {
 		f.abandon(line, maxErrors, "errors")
 		return
 	}
-	f.errs = append(f.errs, &Error{Position{f.name, line}, fmt.Sprintf(format, args...)})
+	f.errs = append(f.errs, &Error{Position{File: f.name, Line: line}, fmt.Sprintf(format, args...)})
 }
 
 func (f *file) abandon(line, limit int, things string) {
 	if !f.abandoned {
 		f.abandoned = true
-		f.errs = append(f.errs, &Error{Position{f.name, line}, fmt.Sprintf("this file has more than the limit of %d %s, so the rest of it was not read", limit, things)})
+		f.errs = append(f.errs, &Error{Position{File: f.name, Line: line}, fmt.Sprintf("this file has more than the limit of %d %s, so the rest of it was not read", limit, things)})
 	}
 }
 
@@ -106,7 +106,7 @@ func (f *file) readObject(t tree, implied *schema.GroupVersionKind) {
 	if f.readAsEncrypted(t.root) {
 		return
 	}
-	if implied == nil && isKustomization(f.name) && t.root.Kind == yaml.MappingNode { // A kustomization may leave out apiVersion and kind.
+	if implied == nil && IsKustomization(f.name) && t.root.Kind == yaml.MappingNode { // A kustomization may leave out apiVersion and kind.
 		implied = &schema.GroupVersionKind{Group: "kustomize.config.k8s.io", Version: "v1beta1", Kind: "Kustomization"}
 	}
 	gvk, ok := f.typeOf(t.root, implied)
@@ -142,7 +142,7 @@ func (f *file) readObject(t tree, implied *schema.GroupVersionKind) {
 		f.abandon(t.root.Line, maxObjects, "objects")
 	default:
 		f.objects++
-		f.visit(Document{Position: Position{f.name, t.root.Line}, GVK: gvk, root: t.root, jsonText: f.jsonObjects[t.root]})
+		f.visit(Document{Position: Position{File: f.name, Line: t.root.Line}, GVK: gvk, root: t.root, jsonText: f.jsonObjects[t.root]})
 	}
 }
 

@@ -90,7 +90,7 @@ func leafPaths(n *yaml.Node, path []string) (all [][]string) {
 
 // Beside resolves a path that the document gives relative to its own file.
 func (d Document) Beside(path string) string {
-	return canonical(filepath.Join(filepath.Dir(d.File), path))
+	return Canonical(filepath.Join(filepath.Dir(d.File), path))
 }
 
 // ReadBeside returns the text of a file that the document refers to.
@@ -103,8 +103,4 @@ func (d Document) ReadBeside(path string) ([]byte, error) {
 }
 
 // Path is the canonical path of the position's file, and can be compared with what Beside returns.
-func (p Position) Path() string { return canonical(p.File) }
-
-func isKustomization(path string) bool {
-	return slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, filepath.Base(path))
-}
+func (p Position) Path() string { return Canonical(p.File) }

@@ -33,6 +33,8 @@ const (
 type Input struct {
 	// Unrendered, if set, gets what another tool turns into objects. Otherwise that is skipped, or is an error.
 	Unrendered func(Unrendered)
+	// Skip, if set, is asked about each file and folder before it is read.
+	Skip func(path string) bool
 	// Seen has each file and folder that the last Read came across, as Position.Path names them.
 	Seen map[string]bool
 
@@ -88,6 +90,9 @@ type walker struct {
 // walk reads a named path whatever it is. In a folder it reads only regular
 // files with a manifest's extension, so that a pipe left there cannot block it.
 func (w *walker) walk(path string, named bool) {
+	if w.Skip != nil && w.Skip(path) {
+		return
+	}
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -95,11 +100,11 @@ func (w *walker) walk(path string, named bool) {
 			w.fail(path, err)
 		}
 	case info.IsDir():
-		if (named || !strings.HasPrefix(filepath.Base(path), ".")) && w.markSeen(canonical(path)) {
-			w.folders = append(w.folders, canonical(path))
+		if (named || !strings.HasPrefix(filepath.Base(path), ".")) && w.markSeen(Canonical(path)) {
+			w.folders = append(w.folders, Canonical(path))
 			w.walkFolder(path)
 		}
-	case (named || info.Mode().IsRegular() && (hasManifestName(path) || w.Unrendered != nil && hasSourceName(path))) && w.markSeen(canonical(path)):
+	case (named || info.Mode().IsRegular() && (hasManifestName(path) || w.Unrendered != nil && hasSourceName(path))) && w.markSeen(Canonical(path)):
 		if info.Mode().IsRegular() {
 			w.read(path, named, func() ([]byte, error) { return readFile(path, info.Size()) })
 		} else {
@@ -164,12 +169,12 @@ func (w *walker) fail(name string, err error) {
 
 // hasManifestName leaves out the "._" metadata files that macOS puts in archives.
 func hasManifestName(path string) bool {
-	return isKustomization(path) || slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))) &&
+	return IsKustomization(path) || slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))) &&
 		!strings.HasPrefix(filepath.Base(path), "._")
 }
 
-// canonical gives one name to all the ways of reaching a file.
-func canonical(path string) string {
+// Canonical gives one name to all the ways of reaching a file.
+func Canonical(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {
 		path = abs
 	}

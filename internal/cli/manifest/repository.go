@@ -32,7 +32,7 @@ func isRoot(folder string) bool {
 			return above == folder
 		}
 		if above == filepath.Dir(above) {
-			return folder == canonical(".")
+			return folder == Canonical(".")
 		}
 	}
 }
@@ -44,7 +44,7 @@ func (in *Input) PlainFolders() map[string][]string {
 		entries[filepath.Dir(path)] = append(entries[filepath.Dir(path)], path)
 	}
 	for folder, paths := range entries {
-		if slices.ContainsFunc(paths, isKustomization) {
+		if slices.ContainsFunc(paths, IsKustomization) {
 			delete(entries, folder)
 		}
 	}

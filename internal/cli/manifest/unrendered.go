@@ -76,7 +76,7 @@ func (f *file) readAsSource(text []byte) bool {
 		return false
 	}
 	if yields {
-		f.unrendered(Unrendered{Position{f.name, 1}, form, text})
+		f.unrendered(Unrendered{Position{File: f.name, Line: 1}, form, text})
 	}
 	return true
 }
@@ -87,7 +87,7 @@ func isChart(folder string) bool {
 }
 
 func inChartTemplates(path string) bool {
-	for folder := filepath.Dir(canonical(path)); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+	for folder := filepath.Dir(Canonical(path)); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		if filepath.Base(folder) == "templates" && isChart(filepath.Dir(folder)) {
 			return true
 		}
@@ -107,7 +107,7 @@ func (f *file) readAsTemplate(doc span) bool {
 		return false
 	}
 	if mayHoldManifest(doc.text) {
-		f.unrendered(Unrendered{Position{f.name, doc.content().line}, Template, doc.text})
+		f.unrendered(Unrendered{Position{File: f.name, Line: doc.content().line}, Template, doc.text})
 	}
 	return true
 }
@@ -123,7 +123,7 @@ func (f *file) readAsEncrypted(object *yaml.Node) bool {
 		return false
 	}
 	if f.unrendered != nil && field(object, "data") == nil && field(object, "stringData") == nil {
-		f.unrendered(Unrendered{Position: Position{f.name, object.Line}, Form: Encrypted})
+		f.unrendered(Unrendered{Position: Position{File: f.name, Line: object.Line}, Form: Encrypted})
 	}
 	return true
 }
