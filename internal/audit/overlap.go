@@ -31,7 +31,7 @@ func (a Auditor) Overlaps(ctx context.Context, had, p *policy.Policy) (all []Ove
 	before, after := listsOf(had), listsOf(p)
 	for _, list := range []string{allowed, allowedDomains, exclusiveDomains} {
 		for _, name := range after[list] {
-			if _, old := slices.BinarySearch(before[list], name); old || ctx.Err() != nil {
+			if _, old := slices.BinarySearch(before[list], name); old || name == policy.Placeholder || ctx.Err() != nil {
 				continue
 			}
 			if o := a.overlapOf(ctx, p, entry{list, name}); o.Message != "" {

@@ -26,6 +26,7 @@ func TestOverlap(t *testing.T) {
 	}{
 		"one domain on two tenants is normal":     {other: domain, next: domain},
 		"an entry that was there is not repeated": {other: domain, had: listed, next: config{Allowed: names("x.a.dev", "b.dev")}},
+		"the placeholder is nobody's name":        {other: config{Allowed: names(policy.Placeholder)}, next: config{Allowed: names(policy.Placeholder)}},
 		"a listing wins": {other: exclusive, next: listed,
 			want: `Overlap: "x.a.dev" in allowed is also admitted by exclusiveDomains of tenant "blue". This entry is the stronger, so that tenant loses it.`},
 		"two listings are equal": {other: listed, next: listed,

@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"os"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -11,6 +13,9 @@ import (
 
 	"github.com/hostfence/hostfence/internal/cli/survey"
 )
+
+// softMemoryLimit has the collector work harder on a large input, where it would otherwise let the heap double.
+const softMemoryLimit = 224 << 20
 
 type checkOptions struct {
 	inputs
@@ -40,6 +45,9 @@ func checkCommand() *cobra.Command {
 func (o *checkOptions) run(cmd *cobra.Command, morePaths []string) error {
 	if o.files = append(o.files, morePaths...); len(o.files) == 0 {
 		return errors.New("nothing to check; name files or folders with -f, or standard input with -f -")
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit)
 	}
 	s, err := o.gather(cmd)
 	if err != nil {

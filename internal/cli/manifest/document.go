@@ -150,15 +150,6 @@ func (d Document) Keys(mapping string) (keys []string) {
 	return keys
 }
 
-// ReadItems visits the objects in a list of the document, such as an OpenShift Template's.
-func (d Document) ReadItems(list string, visit func(Document)) []*Error {
-	f := file{name: d.File, named: true, visit: visit}
-	for _, item := range d.Items(list) {
-		f.readObject(tree{root: d.node(item)}, &schema.GroupVersionKind{})
-	}
-	return f.errs
-}
-
 // Embedded returns the type of each whole object inside the document. It skips a reference to an object, which has no spec.
 func (d Document) Embedded() (all []schema.GroupVersionKind) {
 	walkNodes(d.root, func(n *yaml.Node) {

@@ -8,21 +8,52 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/resource"
 	"sigs.k8s.io/json"
 
 	"github.com/hostfence/hostfence/internal/cli/manifest"
 )
 
-// decode ignores unknown fields, which may be from a newer version of the kind.
-func decode[T any](d manifest.Document, into T) error {
+// maxVariables is how many fields of one object may hold a variable in place of a number, before the rest is left undecoded.
+const maxVariables = 32
+
+// decode ignores unknown fields, which may be from a newer version of the kind. After a *variableError, the other fields are decoded.
+func decode[T any](d manifest.Document, into T) (firstVariable error) {
 	data, err := d.JSON()
-	if err != nil {
-		return err
+	for i := 0; err == nil && i < maxVariables; i++ {
+		err = explainType(d, data, json.UnmarshalCaseSensitivePreserveInts(data, into))
+		unresolved, found := errors.AsType[*variableError](err)
+		if !found {
+			break
+		}
+		firstVariable, data, err = cmp.Or(firstVariable, err), withNull(data, unresolved.field), nil
 	}
-	return explainType(d, data, json.UnmarshalCaseSensitivePreserveInts(data, into))
+	if err == nil && d.Text("metadata.generateName") == "" {
+		err = checkName(d)
+	}
+	return cmp.Or(err, firstVariable)
+}
+
+func checkName(d manifest.Document) error {
+	if d.Text("metadata.name") != "" {
+		return nil
+	}
+	return &manifest.Error{Position: d.At("metadata.name"), Problem: "metadata.name: every " + d.GVK.Kind + " needs a name"}
+}
+
+// withNull replaces the string at a field.
+func withNull(data []byte, field string) []byte {
+	pathTo(data, func(path string, token stdjson.Token, end int64) bool {
+		if text, err := stdjson.Marshal(token); err == nil && path == field {
+			data = slices.Concat(bytes.TrimSuffix(data[:end], text), []byte("null"), data[end:])
+		}
+		return path == field
+	})
+	return data
 }
 
 // decodeStrictly refuses an unknown field, as the API server does: in a policy, a
@@ -37,7 +68,7 @@ func decodeStrictly[T any](d manifest.Document, into T) error {
 		return &manifest.Error{Position: d.At(field.FieldPath()), Problem: fmt.Sprintf(
 			"%s: a %s has no such field; check its spelling and indentation", field.FieldPath(), d.GVK.Kind)}
 	}
-	return explainType(d, data, err)
+	return cmp.Or(explainType(d, data, err), checkName(d))
 }
 
 // explainType puts a type error in the terms of the file, not of Go.
@@ -46,11 +77,17 @@ func explainType(d manifest.Document, data []byte, err error) error {
 		field := pathTo(data, func(_ string, token stdjson.Token, _ int64) bool { return token == bad.Value })
 		return &manifest.Error{Position: d.At(field), Problem: field + ": it must be a time such as 2026-01-31T12:00:00Z"}
 	}
+	if errors.Is(err, resource.ErrFormatWrong) || errors.Is(err, resource.ErrNumeric) || errors.Is(err, resource.ErrSuffix) {
+		return wrongType(d, "a quantity such as 500m or 1Gi", pathTo(data, func(path string, token stdjson.Token, _ int64) bool {
+			_, err := resource.ParseQuantity(fmt.Sprint(token))
+			return err != nil && token != nil && quantityField.MatchString(path)
+		}))
+	}
 	var mismatch *stdjson.UnmarshalTypeError
 	if !errors.As(err, &mismatch) {
 		return err
 	}
-	want := "a number"
+	want := "a whole number, without quotes"
 	switch mismatch.Type.Kind() {
 	case reflect.String:
 		want = "text; put the value in quotes if it is one"
@@ -71,9 +108,12 @@ func explainType(d manifest.Document, data []byte, err error) error {
 	}
 	// The decoder's path has no indices and no map keys, but it does say how far it had read.
 	field := strings.Join(path, ".")
-	field = cmp.Or(pathTo(data, func(path string, _ stdjson.Token, end int64) bool {
+	return wrongType(d, want, cmp.Or(pathTo(data, func(path string, _ stdjson.Token, end int64) bool {
 		return end >= mismatch.Offset && strings.HasPrefix(subscript.ReplaceAllString(path, ""), field)
-	}), field)
+	}), field))
+}
+
+func wrongType(d manifest.Document, want, field string) error {
 	if hasVariable(d, field) {
 		return &variableError{field}
 	}
@@ -81,8 +121,9 @@ func explainType(d manifest.Document, data []byte, err error) error {
 }
 
 var (
-	subscript = regexp.MustCompile(`\[[^\]]*\]`)
-	plainKey  = regexp.MustCompile(`^\w+$`)
+	subscript     = regexp.MustCompile(`\[[^\]]*\]`)
+	quantityField = regexp.MustCompile(`\.(requests|limits|overhead|capacity)(\.\w+|\[[^\]]+\])$|\.(sizeLimit|divisor)$`)
+	plainKey      = regexp.MustCompile(`^\w+$`)
 )
 
 // pathTo is the path of the first value in data that is wanted, or "". wanted

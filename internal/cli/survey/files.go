@@ -19,6 +19,7 @@ import (
 	"github.com/hostfence/hostfence/internal/gateway/translate"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
 	"github.com/hostfence/hostfence/internal/tenancy"
+	"github.com/hostfence/hostfence/internal/tenancy/rulepolicy"
 )
 
 // ReadFiles adds all that the files hold. Objects without a namespace get the one
@@ -35,7 +36,10 @@ func (s *Survey) ReadFiles(paths []string, stdin io.Reader, namespace string) {
 	add = func(d manifest.Document) error {
 		nonEmpty[d.File] = true
 		kind, claimsHosts := s.Extractor.Find(kinds, d.GVK.GroupKind())
-		subject := s.addSubject(d, namespace)
+		subject, err := s.addSubject(d, namespace)
+		if err != nil {
+			return err
+		}
 		if claimsHosts && kind.Reads(d.GVK.Version) && !s.Extractor.Ignores(kind) {
 			if kept, err := s.addObject(d, kind, namespace); kept || err != nil {
 				return err
@@ -58,7 +62,7 @@ func (s *Survey) ReadFiles(paths []string, stdin io.Reader, namespace string) {
 				fmt.Sprintf("%q is not a version of this kind that hostfence knows; use the one that the cluster serves.", d.GVK.GroupVersion())))
 			return nil
 		case d.GVK.Kind == "Template" && (d.GVK.Group == "template.openshift.io" || d.GVK.Group == "" && d.Has("objects")):
-			s.read(func(visit func(manifest.Document)) []*manifest.Error { return d.ReadItems("objects", visit) }, add)
+			s.read(d.ReadTemplate, add)
 			return nil
 		case s.addGenerator(d):
 			return nil
@@ -119,7 +123,9 @@ func (s *Survey) read(each func(visit func(manifest.Document)) []*manifest.Error
 // hasWrongGroup recognises a judged kind with no API group or a removed one, such as an
 // Ingress in extensions/v1beta1.
 func hasWrongGroup(gvk schema.GroupVersionKind) bool {
-	return !strings.Contains(gvk.Group, ".") && slices.ContainsFunc(claims.Kinds(), func(k claims.Kind) bool { return k.Origin == claims.Core && k.Kind == gvk.Kind })
+	return !strings.Contains(gvk.Group, ".") &&
+		(slices.ContainsFunc(claims.Kinds(), func(k claims.Kind) bool { return k.Origin == claims.Core && k.Kind == gvk.Kind }) ||
+			slices.ContainsFunc(rulepolicy.Kinds(), func(k rulepolicy.Kind) bool { return k.Kind == gvk.Kind && k.Group != gvk.Group }))
 }
 
 func (s *Survey) addMembership(d manifest.Document) error {

@@ -56,12 +56,31 @@ func TestAnUpdateIsJudgedOnThePortsThatItAdds(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := surveyOf(t, nil, tenant, c.next)
-			s.subjects[0].stored = surveyOf(t, nil, c.stored).subjects[0].object
+			s.subjects[0].stored = surveyOf(t, nil, c.stored).subjects[0].object()
 			var got []string
 			for _, f := range findingsOf(t, s) {
 				got = append(got, string(f.Level)+" "+f.Reason)
 			}
 			NewWithT(t).Expect(got).To(Equal(c.want))
 		})
+	}
+}
+
+func TestAuditAndLiveChecksTolerateARenewal(t *testing.T) {
+	const (
+		solver = "{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: renewal, namespace: shop}, " +
+			"spec: {rules: [{host: %s, http: {paths: [{path: /.well-known/acme-challenge/token, pathType: Exact}]}}]}}"
+		site = "old.test"
+	)
+	for host, want := range map[string]v1beta3.HostReason{site: "", "new.test": v1beta3.HostNotAllowed} {
+		g, s := NewWithT(t), surveyOf(t, nil, tenantWith("shop", "allowedDomains: [shop.dev]"), ingressIn("shop", site), fmt.Sprintf(solver, host))
+		g.Expect(s.Hosts(t.Context())).To(ContainElement(And(HaveField("Name", "renewal"), HaveField("Reason", want))))
+
+		s.objects[0].referenceOnly, s.objects[1].request = true, true
+		var got v1beta3.HostReason
+		for _, f := range findingsOf(t, s) {
+			got += v1beta3.HostReason(f.Reason)
+		}
+		g.Expect(got).To(Equal(want))
 	}
 }

@@ -104,11 +104,12 @@ func ageOfUnapplied(serial int) claims.Age {
 }
 
 // fetchStoredSubjects reads the stored version of each object that breaks a rule, since an update is judged on the values that it adds.
+// A DeploymentConfig has none: each rollout creates a ReplicationController.
 func (s *Survey) fetchStoredSubjects(ctx context.Context, c *Cluster) error {
 	rulesOf := s.rulesByTenant()
 	for _, o := range s.subjects {
 		r := rulesOf[s.labels[o.Namespace]]
-		if r == nil || o.notJudged != nil || o.Name == "" || len(rest.IsValidPathSegmentName(o.Name)) > 0 || len(o.violations(ctx, r, nil)) == 0 {
+		if r == nil || o.notJudged != nil || o.Kind != o.kind.Kind || o.Name == "" || len(rest.IsValidPathSegmentName(o.Name)) > 0 || len(o.violations(ctx, r, nil)) == 0 {
 			continue
 		}
 		stored := o.kind.New().(client.Object)

@@ -3,11 +3,15 @@ package survey
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/cli/manifest"
@@ -19,35 +23,57 @@ import (
 // A subject is an object from a file, of a kind that a Tenant's rules apply to.
 type subject struct {
 	claims.Ref
-	kind   rulepolicy.Kind
-	object runtime.Object
-	lines  manifest.Lines
+	kind rulepolicy.Kind
+	// encoded is the object in JSON, which takes a fraction of the memory.
+	encoded []byte
+	lines   manifest.Lines
 	// notJudged says why the object cannot be judged. It is reported only if the object's tenant has rules.
 	notJudged *Finding
+	// undecoded is about a field whose variable kept it from being decoded. The others are judged.
+	undecoded *Finding
 	// otherKind is true if it claims no host, and so is counted only if rules apply to it.
 	otherKind bool
 	// stored is the object that it would replace, or nil.
 	stored runtime.Object
 }
 
-// addSubject returns nil for a kind that no rule applies to.
-func (s *Survey) addSubject(d manifest.Document, namespace string) *subject {
-	kind, judged := rulepolicy.Find(d.GVK.GroupKind())
+// addSubject returns nil for a kind that no rule applies to, and for an object that is malformed.
+func (s *Survey) addSubject(d manifest.Document, namespace string) (*subject, error) {
+	judgedAs := d.GVK.GroupKind()
+	// The cluster judges the ReplicationControllers that a DeploymentConfig makes, which have the same template.
+	if d.GVK.Kind == "DeploymentConfig" && (d.GVK.Group == "apps.openshift.io" || d.GVK.Group == "") {
+		judgedAs = schema.GroupKind{Kind: "ReplicationController"}
+	}
+	kind, judged := rulepolicy.Find(judgedAs)
 	if !judged {
-		return nil
+		return nil, nil
+	}
+	object := kind.New()
+	err := cmp.Or(checkNamespaceKey(d), decode(d, object))
+	unresolved, partly := errors.AsType[*variableError](err)
+	if err != nil && !partly {
+		return nil, err
 	}
 	o := &subject{
 		Ref:  claims.Ref{Kind: d.GVK.Kind, Namespace: cmp.Or(d.Text("metadata.namespace"), namespace), Name: d.Text("metadata.name")},
-		kind: kind, object: kind.New(), lines: d.Lines(),
+		kind: kind, lines: d.Lines(),
 	}
-	switch err := cmp.Or(checkNamespaceKey(d), decode(d, o.object)); {
-	case err != nil:
-		o.notJudged = o.notJudgedBecause(reasonUnreadable, err.Error())
-	case isFragment(d):
+	if o.encoded, err = json.Marshal(object); err != nil {
+		return nil, err
+	}
+	if isFragment(d) {
 		o.notJudged = o.notJudgedBecause(reasonIncomplete, "this is only a part of an object, such as a patch; "+kustomizeHint)
+	} else if partly {
+		o.undecoded = new(variableFinding(d, o.Ref, unresolved.field))
 	}
 	s.subjects = append(s.subjects, o)
-	return o
+	return o, nil
+}
+
+func (o *subject) object() runtime.Object {
+	object := o.kind.New()
+	utilruntime.Must(json.Unmarshal(o.encoded, object))
+	return object
 }
 
 func (o *subject) notJudgedBecause(reason, message string) *Finding {
@@ -106,22 +132,25 @@ func (s *Survey) checkRules(ctx context.Context, summary *Summary) {
 					all[i].Level = Note
 				}
 			}
-			// These two are reported for its hosts as well.
-			all = slices.DeleteFunc(all, func(f Finding) bool { return f.Reason == reasonNoTenant || f.Reason == reasonUnreadable })
+			// This is reported for its hosts as well.
+			all = slices.DeleteFunc(all, func(f Finding) bool { return f.Reason == reasonNoTenant })
 		}
 		s.report(all...)
 	}
 }
 
 func (o *subject) violations(ctx context.Context, r *tenantRules, stored runtime.Object) []rulepolicy.Violation {
-	return r.violations(ctx, o.kind, o.Namespace, o.object, stored)
+	return r.violations(ctx, o.kind, o.Namespace, o.object(), stored)
 }
 
 // judge returns at most one finding that is NotJudged.
 func (o *subject) judge(ctx context.Context, tenant string, r *tenantRules) (all []Finding) {
 	violations := o.violations(ctx, r, nil)
-	if o.notJudged != nil && (len(violations) > 0 || o.notJudged.Reason == reasonUnreadable) {
+	if o.notJudged != nil && len(violations) > 0 {
 		return []Finding{*o.notJudged}
+	}
+	if o.undecoded != nil && o.otherKind {
+		all = append(all, *o.undecoded)
 	}
 	added := violations
 	if o.stored != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/cli/manifest"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
+	"github.com/hostfence/hostfence/internal/tenancy/rulepolicy"
 )
 
 // checkSpelling refuses a near miss of a kind that is judged or generates one that is, which would
@@ -22,6 +23,7 @@ func checkSpelling(d manifest.Document) error {
 		{Group: v1beta3.GroupVersion.Group, Kind: "Tenant"},
 		{Group: v1alpha1.GroupVersion.Group, Kind: "RouteService"},
 		{Group: "template.openshift.io", Kind: "Template"},
+		{Group: "apps.openshift.io", Kind: "DeploymentConfig"},
 		{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease"},
 		{Group: "kustomize.toolkit.fluxcd.io", Kind: "Kustomization"},
 		{Group: "kustomize.config.k8s.io", Kind: "Kustomization"},
@@ -32,6 +34,9 @@ func checkSpelling(d manifest.Document) error {
 		if !k.AnnotatedOnly() {
 			judged = append(judged, k.GroupKind)
 		}
+	}
+	for _, k := range rulepolicy.Kinds() {
+		judged = append(judged, k.GroupKind())
 	}
 	for _, want := range judged {
 		switch {

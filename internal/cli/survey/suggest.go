@@ -15,9 +15,6 @@ import (
 	"github.com/hostfence/hostfence/internal/ownership"
 )
 
-// placeholder is granted to a tenant that uses no name, because a policy with no grant admits every name.
-const placeholder = "none.invalid"
-
 // Draft is a policy that admits what a group uses, and little else. It keeps all that the group's Tenant grants already.
 type Draft struct {
 	v1beta3.HostValidationConfig
@@ -142,8 +139,8 @@ func (d *Draft) finish() *Draft {
 	}
 	d.Allowed = extend(d.Allowed, listed)
 	if len(d.Allowed)+len(d.AllowedDomains)+len(d.ExclusiveDomains)+len(d.AllowedRegex) == 0 {
-		d.Allowed = []string{placeholder}
-		d.note("No name needs listing. %s stands in, because a policy without a grant admits every name.", placeholder)
+		d.Allowed = []string{policy.Placeholder}
+		d.note("No name needs listing. %s stands in, because a policy without a grant admits every name.", policy.Placeholder)
 	}
 	if matcher, errs := policy.Compile(&d.HostValidationConfig); len(errs) == 0 {
 		for _, u := range d.nameUses.byGroup[d.group] {

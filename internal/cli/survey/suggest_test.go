@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -173,4 +174,18 @@ func TestADraftAdmitsSnippetsAndPodNames(t *testing.T) {
 	g, draft := NewWithT(t), s.NameUses(groups).DraftAlone("shop")
 	g.Expect(draft.HostValidationConfig).To(Equal(v1beta3.HostValidationConfig{Mode: v1beta3.ModeWarn, AllowCatchAll: true, Allowed: []string{"*.db.shop.dev", "db.shop.dev"}}))
 	g.Expect(draft.Notes).To(HaveExactElements("Service shop/db can take every host through metadata.annotations[nginx.org/server-snippets]. Without that, allowCatchAll can go."))
+}
+
+func TestDraftsPassAStrictCheck(t *testing.T) {
+	g := NewWithT(t)
+	cluster := []string{ingressIn("shop", "a.shop.dev", "b.shop.dev"), ingressIn("labs", "*.labs.dev"), ingressIn("blog", "blog.labs.dev")}
+	s := surveyOf(t, map[string]map[string]string{"idle": nil, "spare": nil}, cluster...)
+	groups, _ := s.Groups(Grouping{})
+	g.Expect(groups).To(HaveLen(5))
+	for group := range groups.Members() {
+		draft, err := json.Marshal(s.NameUses(groups).DraftAmongAll(group).HostValidationConfig)
+		g.Expect(err).NotTo(HaveOccurred())
+		cluster = append(cluster, tenantWith(group, strings.Trim(string(draft), "{}")))
+	}
+	g.Expect(findingsOf(t, surveyOf(t, nil, cluster...))).NotTo(ContainElement(HaveField("Level", Not(Equal(Note)))))
 }

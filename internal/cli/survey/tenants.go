@@ -20,12 +20,9 @@ import (
 const configField = "spec.hostValidationConfig"
 
 func (s *Survey) addTenant(d manifest.Document) error {
-	t := &tenant{Tenant: &v1beta3.Tenant{}, document: d.Detached()}
+	t := &tenant{Tenant: &v1beta3.Tenant{}, document: d}
 	if err := decodeStrictly(d, t.Tenant); err != nil {
 		return err
-	}
-	if t.Name == "" {
-		return &manifest.Error{Position: d.At("metadata.name"), Problem: "metadata.name: a Tenant needs a name"}
 	}
 	t.UID = "" // A compiled policy is reused while UID and generation match, and editing a file changes neither.
 	if t.replaces = s.tenants[t.Name]; t.replaces != nil {

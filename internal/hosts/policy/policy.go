@@ -30,6 +30,9 @@ type Policy struct {
 	Errors field.ErrorList
 }
 
+// Placeholder is listed by a policy that is to admit no name, because one with no grant admits every name.
+const Placeholder = "none.invalid"
+
 // For compiles the Tenant, with every exception in force. At ends them.
 func For(t *v1beta3.Tenant) *Policy {
 	p := &Policy{Tenant: t.Name, UID: t.UID, Generation: t.Generation, RequiredService: types.NamespacedName(t.Spec.RouteServices.Required)}
