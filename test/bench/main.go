@@ -56,7 +56,7 @@ func main() {
 }
 
 func partNames() []string {
-	return []string{"admission", "pods", "quota", "gateway", "gateway-memory", "noisy", "edits"}
+	return []string{"admission", "pods", "quota", "gateway", "gateway-memory", "noisy", "edits", "check"}
 }
 
 func (o options) wants(part string) bool { return slices.Contains(o.parts, part) }
@@ -87,6 +87,7 @@ func (o options) run(ctx context.Context) (err error) {
 		{o.wants("gateway"), o.gateway},
 		{o.wants("gateway-memory"), o.gatewayMemory},
 		{o.wants("noisy") || o.wants("edits"), o.noisy},
+		{o.wants("check"), checkSizes},
 	} {
 		if !each.wanted || ctx.Err() != nil {
 			continue

@@ -18,7 +18,7 @@ func Trees(name string, text []byte) (roots []*yaml.Node, errs []*Error) {
 	for doc := range documents(text) {
 		if f.abandoned {
 			break
-		} else if len(doc.text) > maxObjectBytes {
+		} else if !Fits(doc.text) {
 			f.failTooLarge(doc.content().line)
 		} else if root := f.parseYAML(doc); root != nil {
 			roots = append(roots, root)

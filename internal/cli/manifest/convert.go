@@ -3,31 +3,26 @@ package manifest
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 	kubectljson "sigs.k8s.io/json"
 	kubectlyaml "sigs.k8s.io/yaml"
 )
 
-// toJSON converts with the library that kubectl uses, so both read YAML 1.1, where
-// yes and off are booleans. n must hold no alias.
-func toJSON(n *yaml.Node) ([]byte, error) {
-	text, err := yaml.Marshal(n)
+// JSON returns what kubectl would send for the object. The error is an *Error.
+func (d Document) JSON() ([]byte, error) {
+	value, err := d.value(d.root, new(maxValues))
 	if err != nil {
 		return nil, err
 	}
-	return kubectlyaml.YAMLToJSON(text)
-}
-
-// normalizeJSON decodes and encodes an object as kubectl does, so that 80.0 becomes 80.
-// toJSON would give the same, several times more slowly. added holds more keys and values.
-func normalizeJSON(text []byte, added []*yaml.Node) ([]byte, error) {
-	var object map[string]any
-	if err := kubectljson.UnmarshalCaseSensitivePreserveInts(text, &object); err != nil {
-		return nil, err
-	}
-	for i := 0; i < len(added); i += 2 {
-		object[added[i].Value] = added[i+1].Value
+	object := value.(map[string]any)
+	for name, implied := range map[string]string{"apiVersion": d.GVK.GroupVersion().String(), "kind": d.GVK.Kind} {
+		if implied != "" && object[name] == nil {
+			object[name] = implied
+		}
 	}
 	return json.Marshal(object)
 }
@@ -36,27 +31,37 @@ func (d Document) errorAt(n *yaml.Node, format string, args ...any) *Error {
 	return &Error{Position{File: d.File, Line: n.Line, Overlay: d.Overlay}, fmt.Sprintf(format, args...)}
 }
 
-// expand copies n for toJSON with its aliases written out, because an item of a List may refer to an anchor
-// in another item. It finds what JSON cannot hold while the lines are still known: the library's errors have none.
-func (d Document) expand(n *yaml.Node) (*yaml.Node, *Error) {
-	n = resolve(n)
-	if n.Kind == yaml.ScalarNode {
-		return d.scalar(n)
+// value converts n with its aliases written out, and counts down the values that are left of maxValues. Converting the
+// text with the library would take kilobytes for each value, and its errors have no line.
+func (d Document) value(n *yaml.Node, left *int) (_ any, err *Error) {
+	if *left--; *left < 0 {
+		return nil, d.errorAt(d.root, "this object has more than the limit of %d values; split it into several", maxValues)
 	}
-	if n.Kind == yaml.MappingNode {
+	switch n = resolve(n); n.Kind {
+	case yaml.SequenceNode:
+		list := make([]any, len(n.Content))
+		for i := 0; i < len(list) && err == nil; i++ {
+			list[i], err = d.value(n.Content[i], left)
+		}
+		return list, err
+	case yaml.MappingNode:
 		if err := d.checkKeys(n); err != nil {
 			return nil, err
 		}
-	}
-	// Flow style has no indentation, which would grow with the square of the depth.
-	expanded := &yaml.Node{Kind: n.Kind, Style: yaml.FlowStyle, Content: make([]*yaml.Node, len(n.Content))}
-	for i, child := range n.Content {
-		var err *Error
-		if expanded.Content[i], err = d.expand(child); err != nil {
-			return nil, err
+		object := map[string]any{}
+		for key, child := range entries(n) {
+			name, err := d.scalar(key)
+			if err == nil {
+				object[fmt.Sprint(name)], err = d.value(child, left)
+			}
+			if err != nil {
+				return nil, err
+			}
 		}
+		return object, nil
+	default:
+		return d.scalar(n)
 	}
-	return expanded, nil
 }
 
 // checkKeys refuses keys that JSON cannot hold or that would lose a value.
@@ -72,6 +77,8 @@ func (d Document) checkKeys(n *yaml.Node) *Error {
 			for _, source := range mergeSources(resolve(n.Content[i+1])) {
 				if resolve(source).Kind != yaml.MappingNode {
 					return d.errorAt(at, `"<<" takes a map or a list of maps`)
+				} else if err := d.checkKeys(resolve(source)); err != nil {
+					return err
 				}
 			}
 		case key.Kind != yaml.ScalarNode || isNull(key):
@@ -85,21 +92,22 @@ func (d Document) checkKeys(n *yaml.Node) *Error {
 	return nil
 }
 
-// scalar copies n without its comments, and refuses a value such as .inf or "!!int x".
-func (d Document) scalar(n *yaml.Node) (*yaml.Node, *Error) {
+// scalar leaves all but text to the library that kubectl uses, which reads YAML 1.1: there, yes and off are booleans.
+func (d Document) scalar(n *yaml.Node) (value any, _ *Error) {
+	source := n.Value
 	switch {
 	case isNull(n):
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}, nil
-	case n.Style == 0 && n.Tag != "!!float":
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: n.Value}, nil
-	case n.Tag == "!!bool", n.Tag == "!!int", n.Tag == "!!float", n.Tag == "!!binary":
-		tagged := &yaml.Node{Kind: yaml.ScalarNode, Tag: n.Tag, Style: yaml.TaggedStyle, Value: n.Value}
-		if _, err := toJSON(tagged); err != nil {
-			return nil, d.errorAt(n, "%q is not a valid %s in JSON; quote it if it is text", n.Value, n.Tag[2:])
+		return nil, nil
+	case slices.Contains([]string{"!!bool", "!!int", "!!float", "!!binary"}, n.Tag):
+		if n.Style != 0 {
+			source = n.Tag + " " + strconv.Quote(source)
 		}
-		return tagged, nil
-	case isMerge(n):
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: n.Value}, nil
+	case n.Style != 0 || len(source) > 3 || !slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(source)):
+		return source, nil
 	}
-	return stringNode(n.Value), nil
+	data, err := kubectlyaml.YAMLToJSON([]byte(source))
+	if err != nil || kubectljson.UnmarshalCaseSensitivePreserveInts(data, &value) != nil {
+		return nil, d.errorAt(n, "%q is not a valid %s in JSON; quote it if it is text", n.Value, strings.TrimPrefix(n.Tag, "!!"))
+	}
+	return value, nil
 }

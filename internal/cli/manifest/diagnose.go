@@ -41,7 +41,7 @@ func diagnose(doc span, err error) (line int, problem string) {
 		problem += fmt.Sprintf("; line %d has a no-break space where a plain one may be meant", doc.from(noBreak).line)
 	case bytes.ContainsRune(indent, '\t'):
 		problem += "; indent with spaces, not tabs"
-	case strings.Contains(cause, "UTF-8"):
+	case strings.Contains(cause, "UTF-8"), bytes.IndexByte(doc.text, 0) >= 0:
 		problem += "; save the file as UTF-8"
 	case strings.Contains(cause, "unknown anchor"):
 		problem += fmt.Sprintf("; an anchor reaches only its own document, or its own item in a list over %s", mebibytes(maxObjectBytes))

@@ -53,7 +53,7 @@ func TestBrokenInput(t *testing.T) {
 			"line 1 has a no-break space where a plain one may be meant"},
 		"a billion laughs":  {laughs, expansion},
 		"an alias loop":     {pod + "a: &a [*a]\n", expansion},
-		"a huge object":     {pod + "a: " + strings.Repeat("x", maxObjectBytes), "1: this object is larger than the limit of 4 MiB"},
+		"a huge object":     {pod + "a: " + strings.Repeat("x", maxObjectBytes), "1: this object is larger than the limit of 4 MiB or 300000 entries; split it into several"},
 		"a huge other file": {"a: " + strings.Repeat("x", maxObjectBytes), ""},
 	})
 }

@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -10,49 +9,12 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// Document is one object. To keep one after the visit that it is passed to, keep its Detached copy.
+// Document is one object.
 type Document struct {
 	Position
 	// GVK has no group or version if the object has no apiVersion.
 	GVK  schema.GroupVersionKind
 	root *yaml.Node
-	// jsonText is nil for an object that was written in YAML.
-	jsonText []byte
-}
-
-// Detached returns the document without the text of its file, which it would otherwise keep in memory.
-func (d Document) Detached() Document {
-	d.jsonText = nil
-	return d
-}
-
-// JSON returns what kubectl would send for the object. The error is an *Error.
-func (d Document) JSON() ([]byte, error) {
-	root := *d.root
-	for _, implied := range [][2]string{{"apiVersion", d.GVK.GroupVersion().String()}, {"kind", d.GVK.Kind}} {
-		if name, value := implied[0], implied[1]; value != "" && field(&root, name) == nil {
-			root.Content = append(slices.Clip(root.Content), stringNode(name), stringNode(value))
-		}
-	}
-	expanded, problem := d.expand(&root)
-	if problem != nil {
-		return nil, problem
-	}
-	var data []byte
-	var err error
-	if d.jsonText != nil {
-		data, err = normalizeJSON(d.jsonText, root.Content[len(d.root.Content):])
-	} else {
-		data, err = toJSON(expanded)
-	}
-	if err != nil {
-		return nil, &Error{d.Position, err.Error()}
-	}
-	return data, nil
-}
-
-func stringNode(s string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Style: yaml.DoubleQuotedStyle, Value: s}
 }
 
 // At finds a field such as "spec.rules[0].host" or "metadata.annotations[a.b/c]",

@@ -81,12 +81,14 @@ func TestAnItemMayUseAnAnchorOfAnotherItem(t *testing.T) {
 
 func TestJSONErrors(t *testing.T) {
 	for input, want := range map[string]string{
-		pod + "a:\n  b: 1\n  b: 2":                 `stdin:5: "b" is given twice, first on line 4; remove one`,
-		"{\"kind\":\"A\",\"b\":1,\n\"\\u0062\":2}": `stdin:2: "b" is given twice, first on line 1; remove one`,
-		pod + "a: {{ .Values.a }}":                 "stdin:3: " + templateHint,
-		pod + "[a]: b":                             "stdin:3: a key must be a string",
-		pod + "<<: 1":                              `stdin:3: "<<" takes a map or a list of maps`,
-		pod + "a: .inf":                            `stdin:3: ".inf" is not a valid float in JSON; quote it if it is text`,
+		pod + "a:\n  b: 1\n  b: 2":                           `stdin:5: "b" is given twice, first on line 4; remove one`,
+		"{\"kind\":\"A\",\"b\":1,\n\"\\u0062\":2}":           `stdin:2: "b" is given twice, first on line 1; remove one`,
+		pod + "a: {{ .Values.a }}":                           "stdin:3: " + templateHint,
+		pod + "[a]: b":                                       "stdin:3: a key must be a string",
+		pod + "<<: {a: 1, a: 2}":                             `stdin:3: "a" is given twice, first on line 3; remove one`,
+		pod + "a: [" + strings.Repeat("0,", maxValues) + "]": "stdin:1: this object has more than the limit of 100000 values; split it into several",
+		pod + "<<: 1":                                        `stdin:3: "<<" takes a map or a list of maps`,
+		pod + "a: .inf":                                      `stdin:3: ".inf" is not a valid float in JSON; quote it if it is text`,
 	} {
 		withDocument(t, input, func(d Document) {
 			if _, err := d.JSON(); err == nil || err.Error() != want {

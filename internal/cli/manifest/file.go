@@ -21,8 +21,6 @@ type file struct {
 	objects    int
 	// abandoned is set once the file is past maxErrors or maxObjects.
 	abandoned bool
-	// jsonObjects has the text of each object in the JSON value that was parsed last.
-	jsonObjects map[*yaml.Node][]byte
 }
 
 // tree is a parsed document. The entries of a list that is too large to parse
@@ -54,7 +52,17 @@ func (f *file) failTooLong(line int) {
 }
 
 func (f *file) failTooLarge(line int) {
-	f.fail(line, "this object is larger than the limit of %s", mebibytes(maxObjectBytes))
+	f.fail(line, "this object is larger than the limit of %s or %d entries; split it into several", mebibytes(maxObjectBytes), maxEntries)
+}
+
+// Fits reports whether text is small enough to parse at once. A parser takes 160 bytes for each node, however short it is,
+// and makes at most two for each of these signs. Those within strings count too.
+func Fits(text []byte) bool {
+	signs := 0
+	for _, sign := range []byte(",:-?[{#") {
+		signs += bytes.Count(text, []byte{sign})
+	}
+	return len(text) <= maxObjectBytes && signs <= maxEntries
 }
 
 func (f *file) readDocument(doc span) {
@@ -69,8 +77,9 @@ func (f *file) readDocument(doc span) {
 }
 
 // mayHoldManifest guesses, without parsing, whether text that is too large or malformed is worth an error.
+// Text with zero bytes is in an encoding that hides its words.
 func mayHoldManifest(text []byte) bool {
-	return bytes.Contains(text, []byte("apiVersion"))
+	return bytes.Contains(text, []byte("apiVersion")) || bytes.IndexByte(text, 0) >= 0
 }
 
 func (f *file) readTree(t tree) {
@@ -92,7 +101,7 @@ func (f *file) eachItem(t tree, list *yaml.Node, read func(item *yaml.Node)) {
 		read(resolve(list.Content[i]))
 	}
 	for i := 0; i < len(t.items) && !f.abandoned; i++ {
-		if item := t.items[i]; len(item.text) > maxObjectBytes {
+		if item := t.items[i]; !Fits(item.text) {
 			f.failTooLarge(item.line)
 		} else if n := t.parse(item); n != nil {
 			read(resolve(n))
@@ -116,8 +125,6 @@ func (f *file) readObject(t tree, implied *schema.GroupVersionKind) {
 	itemKind, isList := strings.CutSuffix(gvk.Kind, "List")
 	items := field(t.root, "items")
 	switch {
-	case isList && items != nil && len(items.Content) > maxObjects:
-		f.failTooLong(t.root.Line)
 	case isList && items != nil && (items.Kind == yaml.SequenceNode || isNull(items)):
 		if line := lineOfRepeatedKey(t.root, "items"); line != 0 {
 			f.fail(line, `"items" is given twice`)
@@ -142,7 +149,7 @@ func (f *file) readObject(t tree, implied *schema.GroupVersionKind) {
 		f.abandon(t.root.Line, maxObjects, "objects")
 	default:
 		f.objects++
-		f.visit(Document{Position: Position{File: f.name, Line: t.root.Line}, GVK: gvk, root: t.root, jsonText: f.jsonObjects[t.root]})
+		f.visit(Document{Position: Position{File: f.name, Line: t.root.Line}, GVK: gvk, root: t.root})
 	}
 }
 

@@ -60,23 +60,19 @@ func (f *file) readAlmostJSON(rest span) {
 }
 
 func isYAML(text []byte) bool {
-	if len(text) > maxObjectBytes {
+	if !Fits(text) {
 		return false
 	}
 	_, err := decodeYAML(bytes.NewReader(text))
 	return err == nil
 }
 
-func (f *file) jsonNode(value span) *yaml.Node {
-	p := newJSONParser(value)
-	f.jsonObjects = p.objects
-	return p.node()
-}
+func jsonNode(value span) *yaml.Node { return newJSONParser(value).node() }
 
 // readJSONValue reads a valid value. A large list is parsed one entry at a time.
 func (f *file) readJSONValue(value span) {
-	if len(value.text) <= maxObjectBytes {
-		f.readTree(tree{root: f.jsonNode(value)})
+	if Fits(value.text) {
+		f.readTree(tree{root: jsonNode(value)})
 		return
 	}
 	if !mayHoldManifest(value.text) {
@@ -90,7 +86,7 @@ func (f *file) readJSONValue(value span) {
 	case len(list.items) > maxObjects:
 		f.failTooLong(value.line)
 	default:
-		f.readTree(tree{root, list.items, f.jsonNode})
+		f.readTree(tree{root, list.items, jsonNode})
 	}
 }
 
@@ -101,14 +97,12 @@ type jsonParser struct {
 	text    []byte
 	// line is the line of text[counted].
 	line, counted int
-	// objects has the text of each object that node has parsed.
-	objects map[*yaml.Node][]byte
 }
 
 func newJSONParser(value span) *jsonParser {
 	decoder := json.NewDecoder(bytes.NewReader(value.text))
 	decoder.UseNumber()
-	return &jsonParser{decoder: decoder, text: value.text, line: value.line, objects: map[*yaml.Node][]byte{}}
+	return &jsonParser{decoder: decoder, text: value.text, line: value.line}
 }
 
 // unread returns the text from the next token on.
@@ -130,14 +124,13 @@ func (p *jsonParser) node() *yaml.Node {
 	n := &yaml.Node{Kind: yaml.ScalarNode, Line: p.unread().line}
 	switch token := p.token().(type) {
 	case json.Delim:
-		start := p.counted
 		for p.decoder.More() {
 			n.Content = append(n.Content, p.node())
 		}
 		p.token()
 		n.Kind = yaml.SequenceNode
 		if token == '{' {
-			n.Kind, p.objects[n] = yaml.MappingNode, p.text[start:p.decoder.InputOffset()]
+			n.Kind = yaml.MappingNode
 		}
 	case string:
 		n.Tag, n.Style, n.Value = "!!str", yaml.DoubleQuotedStyle, token

@@ -12,20 +12,24 @@ func TestLargeLists(t *testing.T) {
 	item := "- apiVersion: v1\n  kind: Pod\n  x: [" + padding + "]\n"
 	indented := "  " + strings.ReplaceAll(item, "\n ", "\n   ")
 	jsonItem := `{"apiVersion": "v1", "kind": "Pod", "x": "` + padding + `"}`
-	const tooLarge = ": this object is larger than the limit of 4 MiB"
+	tiny := strings.Repeat("0,", maxEntries)
+	const tooLarge = ": this object is larger than the limit of 4 MiB or 300000 entries; split it into several"
 	expectSummaries(t, map[string][2]string{
 		"as kubectl prints it": {"apiVersion: v1\nitems:\n" + item + "# note\n\n" + item + "kind: List\n", "3 v1 Pod | 8 v1 Pod"},
 		"indented":             {"kind: List\nitems: # all\n\n" + indented + indented, "4 v1 Pod | 7 v1 Pod"},
 		"a YAML array":         {"# note\n" + item + item, "2 v1 Pod | 5 v1 Pod"},
 		"a broken item": {"kind: List\nitems:\n" + item + "- a: b: c\n" + item,
 			"3 v1 Pod | 7 v1 Pod | 6: invalid YAML: mapping values are not allowed in this context"},
-		"a stray line":     {"kind: List\nitems:\n" + indented + indented + " a: b\n", "3 v1 Pod | 9: invalid YAML: did not find expected <document start>"},
-		"a huge item":      {"kind: List\nitems:\n" + item + "- a: " + padding + padding, "3 v1 Pod | 6" + tooLarge},
-		"not a list":       {pod + "items:\n" + item + item, "1" + tooLarge},
-		"JSON":             {"{\"items\": [\n" + jsonItem + ",\n" + jsonItem + "\n], \"kind\": \"List\"}\n" + jsonPod, "2 v1 Pod | 3 v1 Pod | 5 v1 Pod"},
-		"a JSON array":     {"[" + jsonItem + ",\n" + jsonItem + "]", "1 v1 Pod | 2 v1 Pod"},
-		"a huge JSON item": {"[" + jsonPod + ",\n\"" + padding + padding + "\"]", "1 v1 Pod | 2" + tooLarge},
-		"huge JSON":        {`{"apiVersion": "v1", "kind": "Pod", "x": "` + padding + padding + `"}`, "1" + tooLarge},
+		"a stray line":          {"kind: List\nitems:\n" + indented + indented + " a: b\n", "3 v1 Pod | 9: invalid YAML: did not find expected <document start>"},
+		"a huge item":           {"kind: List\nitems:\n" + item + "- a: " + padding + padding, "3 v1 Pod | 6" + tooLarge},
+		"not a list":            {pod + "items:\n" + item + item, "1" + tooLarge},
+		"JSON":                  {"{\"items\": [\n" + jsonItem + ",\n" + jsonItem + "\n], \"kind\": \"List\"}\n" + jsonPod, "2 v1 Pod | 3 v1 Pod | 5 v1 Pod"},
+		"a JSON array":          {"[" + jsonItem + ",\n" + jsonItem + "]", "1 v1 Pod | 2 v1 Pod"},
+		"a huge JSON item":      {"[" + jsonPod + ",\n\"" + padding + padding + "\"]", "1 v1 Pod | 2" + tooLarge},
+		"tiny nodes":            {pod + "x: [" + tiny + "0]", "1" + tooLarge},
+		"tiny nodes in JSON":    {`{"apiVersion": "v1", "kind": "Pod", "x": [` + tiny + "0]}", "1" + tooLarge},
+		"tiny nodes in an item": {"kind: List\nitems:\n- x: [" + tiny + "0]\n- " + jsonPod, "4 v1 Pod | 3" + tooLarge},
+		"huge JSON":             {`{"apiVersion": "v1", "kind": "Pod", "x": "` + padding + padding + `"}`, "1" + tooLarge},
 	})
 }
 
@@ -87,5 +91,16 @@ func TestFloodsAreCutShort(t *testing.T) {
 				t.Errorf("got  %s\nwant %s", got, c.last)
 			}
 		})
+	}
+}
+
+type endless struct{}
+
+func (endless) Read(p []byte) (int, error) { return len(p), nil }
+
+func TestEndlessInputEndsAtTheLimit(t *testing.T) {
+	const want = "[stdin: larger than the limit of 512 MiB; split it into several files]"
+	if got := fmt.Sprint(NewInput([]string{"-"}, endless{}).Read(nil)); got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -1,7 +1,9 @@
 package manifest
 
 import (
+	"fmt"
 	"strconv"
+	"strings"
 	"unique"
 
 	"go.yaml.in/yaml/v3"
@@ -10,54 +12,45 @@ import (
 // Lines says where the fields of a document are. It takes far less memory than the Document, so one can be kept for every object.
 type Lines struct {
 	Position
-	// fields are in the order of the document, so that a field's children follow it.
-	fields []fieldLine
-}
-
-type fieldLine struct {
-	// name is a key, or the index in a list.
-	name        unique.Handle[string]
-	line, depth int32
+	// outline has a row for each field, with its children after it: the depth, the quoted key or index, and the
+	// distance from the document's first line. Documents of the same layout share it.
+	outline unique.Handle[string]
 }
 
 // Lines is for a caller that learns only later which fields it will report.
 func (d Document) Lines() Lines {
-	l := Lines{Position: d.Position}
-	l.addChildren(d.root, 0)
-	return l
-}
-
-func (l *Lines) addChildren(n *yaml.Node, depth int32) {
-	add := func(name string, line int, value *yaml.Node) {
-		l.fields = append(l.fields, fieldLine{unique.Make(name), int32(line), depth})
-		l.addChildren(value, depth+1)
-	}
-	for key, value := range entries(n) {
-		add(key.Value, key.Line, value)
-	}
-	if n.Kind == yaml.SequenceNode {
-		for i, item := range n.Content {
-			add(strconv.Itoa(i), item.Line, resolve(item))
+	var outline strings.Builder
+	var add func(n *yaml.Node, depth int)
+	add = func(n *yaml.Node, depth int) {
+		for key, value := range entries(n) {
+			fmt.Fprintf(&outline, "%d %q %d\n", depth, key.Value, key.Line-d.Line)
+			add(value, depth+1)
+		}
+		for i := 0; n.Kind == yaml.SequenceNode && i < len(n.Content); i++ {
+			fmt.Fprintf(&outline, "%d \"%d\" %d\n", depth, i, n.Content[i].Line-d.Line)
+			add(resolve(n.Content[i]), depth+1)
 		}
 	}
+	add(d.root, 0)
+	return Lines{d.Position, unique.Make(outline.String())}
 }
 
 // At finds a field as Document.At does.
 func (l Lines) At(field string) Position {
-	at, rest := l.Position, l.fields
-	for depth := int32(0); field != ""; depth++ {
+	at, rest := l.Position, "\n"+l.outline.Value()
+	for depth := 0; field != ""; depth++ {
 		var step string
 		step, field = nextStep(field)
-		found := -1
-		for i := 0; i < len(rest) && rest[i].depth >= depth; i++ {
-			if rest[i].depth == depth && rest[i].name.Value() == step {
-				found = i // Of equal keys, the last one counts.
-			}
-		}
+		row := fmt.Sprintf("\n%d %q ", depth, step)
+		found := strings.LastIndex(rest, row) // Of equal keys, the last one counts.
 		if found < 0 {
 			break
 		}
-		at.Line, rest = int(rest[found].line), rest[found+1:]
+		rest = rest[found+len(row):]
+		distance, _ := strconv.Atoi(rest[:strings.IndexByte(rest, '\n')])
+		at.Line = l.Line + distance
+		rest, _, _ = strings.Cut(rest, fmt.Sprintf("\n%d ", depth))
+		rest += "\n"
 	}
 	return at
 }

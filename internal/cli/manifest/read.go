@@ -20,6 +20,10 @@ const (
 	maxFileBytes = 512 << 20
 	// maxObjectBytes bounds what is parsed at once. The API server stops at 3 MiB.
 	maxObjectBytes = 4 << 20
+	// maxEntries bounds it too, as Fits counts them.
+	maxEntries = 300_000
+	// maxValues bounds an object that is decoded, where an empty container takes over a kilobyte to judge.
+	maxValues = 100_000
 	// maxObjects bounds the objects of one file, and the items of one list.
 	maxObjects = 500_000
 	// maxErrors is how many errors a file may have before the rest of it is left unread.

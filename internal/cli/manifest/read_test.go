@@ -10,7 +10,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 )
 
 const (
@@ -72,12 +71,8 @@ func TestLayouts(t *testing.T) {
 func TestWideEncodings(t *testing.T) {
 	cases := map[string][2]string{}
 	for name, e := range map[string]encoding.Encoding{
-		"UTF-16LE":         unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE":         unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16LE, no BOM": unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-		"UTF-16BE, no BOM": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
-		"UTF-32LE":         utf32.UTF32(utf32.LittleEndian, utf32.UseBOM),
-		"UTF-32BE":         utf32.UTF32(utf32.BigEndian, utf32.UseBOM),
+		"UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	} {
 		input, err := e.NewEncoder().String("apiVersion: v1\r\nkind: Pöd\r\n---\r\n" + jsonPod)
 		if err != nil {
@@ -85,6 +80,7 @@ func TestWideEncodings(t *testing.T) {
 		}
 		cases[name] = [2]string{input, "1 v1 Pöd | 4 v1 Pod"}
 	}
+	cases["UTF-16 without its mark"] = [2]string{"k\x00i\x00n\x00d\x00", "1: invalid YAML: control characters are not allowed; save the file as UTF-8"}
 	expectSummaries(t, cases)
 }
 
@@ -99,7 +95,7 @@ func TestFolders(t *testing.T) {
 	for name, content := range map[string]string{
 		"d/b.YAML": pod, "d/a/x.yml": pod, "d/c.json": jsonPod, "d/notes.txt": pod, "d/._b.yaml": "\x00\x05",
 		"d/.git/x.yaml": pod, "d/.named/x.yaml": pod, "d/values.yaml": "a: 1", "d/tsconfig.json": settings,
-		"d/broken.yaml": "kind: b: c", "d/ci.yaml": "run: echo a: b", "plain": pod, "huge.yaml": "",
+		"d/broken.yaml": "kind: b: c", "d/ci.yaml": "run: echo a: b", "d/wide.yaml": "k\x00i\x00", "plain": pod, "huge.yaml": "",
 	} {
 		must(os.MkdirAll(filepath.Dir(name), 0o700))
 		must(os.WriteFile(name, []byte(content), 0o600))
@@ -116,6 +112,7 @@ func TestFolders(t *testing.T) {
 		"missing: no such file or directory",
 		"d/broken.yaml:1: invalid YAML: mapping values are not allowed in this context",
 		"d/gone.yaml: no such file or directory",
+		"d/wide.yaml:1: invalid YAML: control characters are not allowed; save the file as UTF-8",
 		"huge.yaml: larger than the limit of 512 MiB; split it into several files",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // parameter matches ${NAME} anywhere in a text, and ${{NAME}} as the whole of one.
@@ -14,7 +13,7 @@ var parameter = regexp.MustCompile(`\$\{(\w+)\}|^\$\{\{(\w+)\}\}$`)
 
 // ReadTemplate visits the objects of an OpenShift Template, with the parameters' default values in place.
 // A parameter that is generated, or that the user has to give, stays a variable.
-func (d Document) ReadTemplate(visit func(Document)) []*Error {
+func (d Document) ReadTemplate(visit func(Document)) (errs []*Error) {
 	if err := d.checkKeys(d.root); err != nil {
 		return []*Error{err}
 	}
@@ -37,7 +36,7 @@ func (d Document) ReadTemplate(visit func(Document)) []*Error {
 				return reference
 			}
 			if n.Tag, n.Style = "!!str", yaml.DoubleQuotedStyle; typed {
-				scalar := newJSONParser(span{text: []byte(value)}).node()
+				scalar := jsonNode(span{text: []byte(value)})
 				n.Tag, n.Style, value = scalar.Tag, scalar.Style, scalar.Value
 			}
 			return value
@@ -46,9 +45,8 @@ func (d Document) ReadTemplate(visit func(Document)) []*Error {
 	if (expansion{maxExpandedBytes, map[*yaml.Node]int{}}).of(d.root) > maxExpandedBytes || added > maxObjectBytes {
 		return []*Error{d.errorAt(d.root, "its parameters expand this Template past the limit of %s", mebibytes(maxObjectBytes))}
 	}
-	f := file{name: d.File, named: true, visit: visit}
 	for _, item := range d.Items("objects") {
-		f.readObject(tree{root: d.node(item)}, &schema.GroupVersionKind{})
+		errs = append(errs, ReadTree(d.Position, d.node(item), visit, nil)...)
 	}
-	return f.errs
+	return errs
 }

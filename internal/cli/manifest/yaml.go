@@ -9,7 +9,7 @@ import (
 )
 
 func (f *file) readYAML(doc span) {
-	if len(doc.text) <= maxObjectBytes {
+	if Fits(doc.text) {
 		if root := f.parseYAML(doc); root != nil && (!holdsTemplate(root) || !f.readAsTemplate(doc)) {
 			f.readTree(tree{root: root})
 		}
@@ -23,7 +23,7 @@ func (f *file) readYAML(doc span) {
 		f.failTooLong(doc.content().line)
 		return
 	}
-	if len(items) == 0 || len(envelope.text)-bytes.Count(envelope.text, []byte{'\n'}) > maxObjectBytes {
+	if len(items) == 0 || !Fits(bytes.ReplaceAll(envelope.text, []byte{'\n'}, nil)) {
 		f.failTooLarge(doc.content().line)
 		return
 	}
