@@ -1,0 +1,138 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"regexp"
+	"strings"
+	"sync"
+
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/openapi"
+
+	"github.com/hostfence/hostfence/internal/cli/manifest"
+)
+
+// A build is one folder, as kustomize or a deployer renders it. A deployer in a plain file is a build with no folder or objects.
+type build struct {
+	repo *repository
+	// file is the folder's kustomization, if it has one.
+	folder, file string
+	// cluster is the folder from which the chain of deployers that led here began.
+	cluster string
+	// deployment is nil unless a deployer asks for the build.
+	deployment *deployment
+	// at is where a failure is reported.
+	at manifest.Position
+
+	used    map[string]bool
+	objects []object
+	gaps    []Gap
+	errs    []*manifest.Error
+	deploys []*build
+}
+
+func newBuild(repo *repository, folder string, d *deployment) *build {
+	b := &build{repo: repo, folder: folder, file: kustomizationIn(folder), cluster: folder, deployment: d, used: map[string]bool{}}
+	b.at = manifest.Position{File: repo.name(b.file), Line: 1, Overlay: repo.name(folder)}
+	if d != nil {
+		b.at, b.cluster = d.by.At(d.field), d.parent.cluster
+		b.at.Overlay = fmt.Sprintf("%s by %s %s", repo.name(folder), d.by.GVK.Kind, strings.TrimPrefix(d.by.Text("metadata.namespace")+"/"+d.by.Text("metadata.name"), "/"))
+	}
+	repo.reach(folder, b.used)
+	return b
+}
+
+// missesObject matches the errors of kustomize that a gap can cause.
+var missesObject = regexp.MustCompile(`no matches for Id|nothing selected by|does not exist; cannot merge or replace|cannot be mapped to a field`)
+
+func (b *build) run() {
+	v := newView(b)
+	err := v.render()
+	if err != nil && len(b.gaps) > 0 && missesObject.MatchString(err.Error()) {
+		v = newView(b)
+		v.partial = true
+		err = v.render()
+	}
+	if err == nil {
+		return
+	}
+	b.objects = nil
+	failure := b.at
+	message := "kustomize cannot build this: " + strings.Join(strings.Fields(strings.ReplaceAll(err.Error(), b.repo.workingDir+string(os.PathSeparator), "")), " ")
+	if v.problem == nil && v.partial && missesObject.MatchString(message) {
+		failure.Overlay = ""
+		b.gaps = append(b.gaps, Gap{Position: failure, Message: "it needs an object that was not built; " + kustomizeHint + " Without that object, " + message})
+		return
+	}
+	problem := cmp.Or(v.problem, &manifest.Error{Position: failure, Problem: message})
+	problem.Overlay = b.at.Overlay
+	b.errs = append(b.errs, problem)
+}
+
+// globals guards the state that kustomize and its libraries keep for the whole process.
+var globals sync.Mutex
+
+// render fills the build's objects. Kustomize prints advice on deprecated fields, which is dropped, and panics on some input.
+func (v *view) render() (err error) {
+	globals.Lock()
+	defer globals.Unlock()
+	stderr, logs := os.Stderr, log.Writer()
+	os.Stderr, jsonpatch.AccumulatedCopySizeLimit = nil, 1<<20
+	log.SetOutput(io.Discard)
+	defer func() {
+		os.Stderr = stderr
+		log.SetOutput(logs)
+		if v.ownSchema {
+			openapi.ResetOpenAPI()
+		}
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	if d := v.deployment; d != nil && d.directory != nil {
+		return v.renderDirectory()
+	}
+	built, err := v.kustomize(v.folder)
+	if err != nil {
+		return err
+	}
+	for _, r := range built.Resources() {
+		if err := v.addObject(&r.RNode, r.AsYAML); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// kustomize lets a kustomization name files above its folder, as Flux does. The view keeps it within the repository.
+func (v *view) kustomize(folder string) (resmap.ResMap, error) {
+	options := krusty.MakeDefaultOptions()
+	options.LoadRestrictions = types.LoadRestrictionsNone
+	return krusty.MakeKustomizer(options).Run(v, folder)
+}
+
+// renderDirectory takes files as they are, as Argo CD does with a folder that has no kustomization.
+func (v *view) renderDirectory() error {
+	for _, file := range v.listFolder(v.folder) {
+		v.resources[resolve(v.folder, file)] = true
+		if _, err := v.ReadFile(resolve(v.folder, file)); err != nil {
+			return err
+		}
+	}
+	for _, s := range v.sources {
+		if err := v.addObject(s.node, func() ([]byte, error) {
+			text, err := s.node.String()
+			return []byte(text), err
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+package render
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/hostfence/hostfence/internal/cli/manifest"
+)
+
+// maxDeployments ends a chain of deployers in which each makes a new one.
+const maxDeployments = 10_000
+
+// plan returns the builds whose objects will be applied. Its first reading of files fills kustomizations, a set
+// of folders. It adds what they use to used, which files then skips.
+func plan(repo *repository, files *manifest.Input, kustomizations, used map[string]bool) []*build {
+	var deployers []manifest.Document
+	files.Mentioning(deployerGroups(), func(d manifest.Document) {
+		if isDeployer(d) {
+			deployers = append(deployers, d)
+		}
+	})
+	var starts []*build
+	for _, folder := range repo.outermost(slices.Sorted(maps.Keys(kustomizations))) {
+		b := newBuild(repo, folder, nil)
+		b.run()
+		maps.Copy(used, b.used)
+		starts = append(starts, b)
+	}
+	var queue []*deployment
+	for _, d := range deployers {
+		if file := manifest.Canonical(d.File); !used[file] {
+			plain := &build{repo: repo, file: file, cluster: filepath.Dir(file)}
+			starts, queue = append(starts, plain), append(queue, plain.deploymentsOf(d)...)
+		}
+	}
+	known := configMaps{files: files, byName: map[string][]configMap{}}
+	for _, b := range starts {
+		queue = append(queue, b.discover(&known)...)
+	}
+	deploy(queue, &known)
+	return applied(starts)
+}
+
+// outermost returns the folders whose kustomization no other includes, and one from each cycle.
+func (r *repository) outermost(folders []string) (outer []string) {
+	included, reached := map[string]bool{}, map[string]bool{}
+	for _, folder := range folders {
+		for _, path := range r.referencesOf(folder) {
+			r.reach(path, included)
+		}
+	}
+	for _, inCycle := range []bool{false, true} {
+		for _, folder := range folders {
+			if !reached[folder] && included[folder] == inCycle && (!inCycle || r.includesItself(folder)) {
+				outer = append(outer, folder)
+				r.reach(folder, reached)
+			}
+		}
+	}
+	return outer
+}
+
+func (r *repository) includesItself(folder string) bool {
+	below := map[string]bool{}
+	for _, path := range r.referencesOf(folder) {
+		r.reach(path, below)
+	}
+	return below[folder]
+}
+
+// reach adds a path to the set and, if it is a kustomization's folder, all that this names. It works where a build fails.
+func (r *repository) reach(path string, set map[string]bool) {
+	if !set[path] && r.holds(path) {
+		set[path] = true
+		for _, next := range r.referencesOf(path) {
+			r.reach(next, set)
+		}
+	}
+}
+
+// discover notes the ConfigMaps among the build's objects, and returns what the deployers among them deploy.
+func (b *build) discover(known *configMaps) (found []*deployment) {
+	b.mentioning(append(deployerGroups(), "kind: ConfigMap"), func(d manifest.Document) {
+		if known.add(d, b.cluster); isDeployer(d) {
+			found = append(found, b.deploymentsOf(d)...)
+		}
+	}, nil)
+	return found
+}
+
+// deploy builds each deployment once, and those that the results hold.
+func deploy(queue []*deployment, known *configMaps) {
+	done := map[string]*build{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		d := queue[0]
+		// A later build may yet give the ConfigMap that is missing.
+		if d.variables = known.variablesOf(d); d.variables.incomplete && d.waits < 3 {
+			d.waits++
+			queue = append(queue, d)
+			continue
+		}
+		key := fmt.Sprint(d.identity, d.folder, d.variables)
+		if done[key] == nil && len(done) == maxDeployments {
+			d.parent.errs = append(d.parent.errs, &manifest.Error{Position: d.by.Position, Problem: fmt.Sprintf("there are more than the limit of %d folders to deploy; check fewer at once", maxDeployments)})
+			continue
+		} else if done[key] == nil {
+			b := newBuild(d.parent.repo, d.folder, d)
+			b.run()
+			done[key], queue = b, append(queue, b.discover(known)...)
+		}
+		d.parent.deploys = append(d.parent.deploys, done[key])
+	}
+}
+
+// applied returns the starts that nothing deploys, and all that they deploy. A start that is deployed gives way to
+// that build of it. Flux's bootstrap deploys itself, so such a start is followed before it gives way.
+func applied(starts []*build) (all []*build) {
+	var follow func(b *build, seen map[*build]bool, used map[string]bool) []*build
+	follow = func(b *build, seen map[*build]bool, used map[string]bool) (found []*build) {
+		for _, next := range b.deploys {
+			if !seen[next] {
+				seen[next] = true
+				maps.Copy(used, next.used)
+				found = append(append(found, next), follow(next, seen, used)...)
+			}
+		}
+		return found
+	}
+	perhapsDeployed, seen := map[string]bool{}, map[*build]bool{}
+	for _, b := range starts {
+		follow(b, seen, perhapsDeployed)
+	}
+	deployed, seen := map[string]bool{}, map[*build]bool{}
+	for _, comesNext := range []func(*build) bool{
+		func(b *build) bool { return !perhapsDeployed[b.file] },
+		func(b *build) bool {
+			return slices.ContainsFunc(b.deploys, func(next *build) bool { return next.used[b.file] })
+		},
+		func(*build) bool { return true },
+	} {
+		for _, b := range starts {
+			if !deployed[b.file] && comesNext(b) {
+				all = append(all, follow(b, seen, deployed)...)
+			}
+		}
+	}
+	return append(slices.DeleteFunc(starts, func(b *build) bool { return deployed[b.file] }), all...)
+}

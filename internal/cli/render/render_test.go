@@ -1,0 +1,198 @@
+package render_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/hostfence/hostfence/internal/cli/manifest"
+	"github.com/hostfence/hostfence/internal/cli/render"
+)
+
+type files = map[string]string
+
+func pod(name, image string) string {
+	return "apiVersion: v1\nkind: Pod\nmetadata: {name: " + name + "}\nspec:\n  containers:\n  - name: web\n    image: " + image + "\n"
+}
+
+func flux(name, spec string) string {
+	return "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: " + name + ", namespace: flux}\nspec: " + spec + "\n"
+}
+
+func argo(source string) string {
+	return "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: app}\nspec: {destination: {namespace: red}, source: " + source + "}\n"
+}
+
+func settings(image string) string {
+	return "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: vars, namespace: flux}\ndata: {image: " + image + "}\n"
+}
+
+// enter writes a repository and makes it the working folder. A text that begins with "->" is a link.
+func enter(t *testing.T, tree files) {
+	t.Helper()
+	root := filepath.Join(t.TempDir(), "repository")
+	for name, text := range tree {
+		path := filepath.Join(root, name)
+		err := os.MkdirAll(filepath.Dir(path), 0o755)
+		if target, isLink := strings.CutPrefix(text, "->"); err == nil && isLink {
+			err = os.Symlink(target, path)
+		} else if err == nil {
+			err = os.WriteFile(path, []byte(text), 0o644)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Chdir(root)
+}
+
+// outcome has a line for each container, gap and error.
+func outcome(paths ...string) (lines []string) {
+	in := render.New(paths, nil)
+	errs := in.Read(func(d manifest.Document) {
+		for i := 0; d.Has(fmt.Sprintf("spec.containers[%d]", i)); i++ {
+			field := fmt.Sprintf("spec.containers[%d].image", i)
+			lines = append(lines, fmt.Sprintf("%s [%s] %s/%s %s", d.At(field), d.At(field).Overlay, d.Text("metadata.namespace"), d.Text("metadata.name"), d.Text(field)))
+		}
+		if d.GVK.Kind == "Pod" && d.Has("metadata.annotations") {
+			lines = append(lines, "annotations on "+d.Text("metadata.name"))
+		}
+	})
+	for _, gap := range in.NotRendered {
+		cause, _, _ := strings.Cut(gap.Message, ";")
+		lines = append(lines, fmt.Sprintf("gap %s %s: %s", gap.Position, gap.Field, cause))
+	}
+	for _, e := range errs {
+		lines = append(lines, "error "+e.Error())
+	}
+	return lines
+}
+
+func TestWhatIsApplied(t *testing.T) {
+	const overLimit = "this build is over the limit of 10000 files, 64 MiB, 10000 objects or 500000 YAML nodes; render it first, and pipe the result into -f -"
+	bomb := "a0: &a0 [x, x]\n"
+	doubling := files{"0/kustomization.yaml": "resources: []"}
+	for i := 1; i <= 30; i++ {
+		bomb += fmt.Sprintf("a%d: &a%d [*a%d, *a%d]\n", i, i, i-1, i-1)
+		doubling[fmt.Sprintf("%d/kustomization.yaml", i)] = fmt.Sprintf("resources: [../%d, ../%d]", i-1, i-1)
+	}
+	for name, test := range map[string]struct {
+		tree files
+		want []string
+	}{
+		"a base is built for each overlay, a patch is no object, and another file is plain": {files{
+			"base/kustomization.yaml": "resources: [pod.yaml]", "base/pod.yaml": "# A comment.\n---\n" + pod("p", "a"), "base/other.yaml": pod("other", "o"),
+			"red/kustomization.yaml":  "namespace: red\nbases: [../base]\nimages: [{name: a, newName: b}]",
+			"blue/kustomization.yaml": "namePrefix: x-\nresources: [../base]\npatches: [{path: patch.yaml}]", "blue/patch.yaml": strings.Replace(pod("p", "c"), "web", "first", 1),
+		}, []string{"base/pod.yaml:7 [blue] /x-p c", "base/pod.yaml:9 [blue] /x-p a", "base/pod.yaml:9 [red] red/p b", "base/other.yaml:7 [] /other o"}},
+		"the items of a list keep their lines through a JSON patch": {files{
+			"kustomization.yaml": "resources: [list.yaml]\npatches: [{target: {kind: Pod}, patch: '[{\"op\": \"add\", \"path\": \"/metadata/annotations\", \"value\": {}}]'}]",
+			"list.yaml":          "apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: Pod, metadata: {name: p}, spec: &s {containers: [{image: a}]}}\n- {apiVersion: v1, kind: Pod, metadata: {name: q},\n   spec: *s}\n",
+		}, []string{"list.yaml:4 [.] /p a", "list.yaml:4 [.] /q a"}},
+		"what needs a network or a program is one gap each, and the rest is built": {files{
+			"a/kustomization.yaml": "resources: [../base]", "b/kustomization.yaml": "resources: [../base]",
+			"base/kustomization.yaml": "resources:\n- pod.yaml\n- ssh://git:secret@127.0.0.1:1/a/b\nhelmCharts: [{name: c}]\ngenerators: [plugin.yaml]\npatches: [{path: patch.yaml}]",
+			"base/pod.yaml":           pod("p", "a"), "base/patch.yaml": pod("remote", "r") + "---\n" + pod("p", "b"), "base/plugin.yaml": "{apiVersion: example.com/v1, kind: Plugin, metadata: {name: x}}",
+		}, []string{"base/pod.yaml:7 [a] /p b", "base/pod.yaml:7 [b] /p b", `gap base/kustomization.yaml:3 resources[1]: "ssh://127.0.0.1:1/a/b" is remote`,
+			"gap base/kustomization.yaml:4 helmCharts[0]: its objects come from a Helm chart", "gap base/kustomization.yaml:5 generators[0]: this needs a program or a download"}},
+		"a built-in transformer runs, from a folder too": {files{
+			"kustomization.yaml": "resources: [pod.yaml]\ntransformers: [t]", "pod.yaml": pod("p", "a"), "t/kustomization.yaml": "resources: [t.yaml]",
+			"t/t.yaml": "{apiVersion: builtin, kind: ImageTagTransformer, metadata: {name: t}, imageTag: {name: a, newName: b}}",
+		}, []string{"pod.yaml:7 [.] /p b"}},
+		"nothing outside the repository is read": {files{
+			"../out/kustomization.yaml": "resources: [pod.yaml]", "../out/pod.yaml": pod("out", "a"), "link.yaml": "->../out/pod.yaml", "pod.yaml": pod("p", "a"),
+			"kustomization.yaml": "resources:\n- ../out\n- link.yaml\n- pod.yaml",
+		}, []string{"pod.yaml:7 [.] /p a", `gap kustomization.yaml:2 resources[0]: "../out" is outside the repository, so it was not read`,
+			`gap kustomization.yaml:3 resources[1]: "link.yaml" is outside the repository, so it was not read`, "gap link.yaml : this link leads outside the repository, so it was not read"}},
+		"a transformer cannot read outside the repository": {files{
+			"../patch.yaml": pod("p", "b"), "pod.yaml": pod("p", "a"), "t.yaml": "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: t}, path: link}", "link": "->../patch.yaml",
+			"kustomization.yaml": "resources: [pod.yaml]\ntransformers: [t.yaml]",
+		}, []string{"error link: it is outside the repository"}},
+		"a failed build has kustomize's error, and its files are not judged unbuilt": {files{
+			"a/kustomization.yaml": "resources: [pod.yaml]\nimagez: []", "a/pod.yaml": pod("p", "a"), "pod.yaml": pod("q", "b"),
+		}, []string{"pod.yaml:7 [] /q b", `error a/kustomization.yaml:1: kustomize cannot build this: invalid Kustomization: json: unknown field "imagez"`}},
+		"a component that nothing includes is a gap": {files{"kustomization.yaml": "kind: Component\nresources: [pod.yaml]", "pod.yaml": pod("p", "a")},
+			[]string{"gap kustomization.yaml:1 : no kustomization in the input includes this component"}},
+		"aliases in a resource are bounded": {files{"kustomization.yaml": "resources: [pod.yaml]", "pod.yaml": pod("p", "a") + bomb},
+			[]string{"error pod.yaml:1: aliases expand this document past the limit of 100 times its size or 16 MiB"}},
+		"aliases in an inline patch are bounded": {files{"kustomization.yaml": fmt.Sprintf("patches: [{patch: %q}]", pod("p", "a")+bomb)},
+			[]string{"error kustomization.yaml:1: " + overLimit}},
+		"bases that double at each level are bounded": {doubling, []string{"error 30/kustomization.yaml:1: " + overLimit}},
+		"Flux edits the kustomization, which is then not built by itself": {files{
+			"sync.yaml":               flux("site", "{path: ./site, targetNamespace: red, images: [{name: a, newName: c}], components: [../extra]}"),
+			"site/kustomization.yaml": "namespace: blue\nresources: [pod.yaml]\nimages: [{name: a, newName: b}]", "site/pod.yaml": pod("p", "a"),
+			"extra/kustomization.yaml": "kind: Component\nresources: [pod.yaml]", "extra/pod.yaml": pod("q", "e"),
+		}, []string{"site/pod.yaml:7 [site by Kustomization flux/site] red/p c", "extra/pod.yaml:7 [site by Kustomization flux/site] red/q e"}},
+		"Flux's bootstrap deploys itself, and each cluster has its own variables": {files{
+			"one/system/kustomization.yaml": "resources: [sync.yaml]", "one/system/sync.yaml": flux("system", "{path: one}"), "one/vars.yaml": settings("a"), "two/vars.yaml": settings("b"),
+			"one/apps.yaml": flux("apps", "{path: apps, postBuild: {substituteFrom: [{kind: ConfigMap, name: vars}]}}"),
+			"two/apps.yaml": flux("apps", "{path: apps, postBuild: {substitute: {tag: v2}, substituteFrom: [{kind: ConfigMap, name: vars}]}}"),
+			"apps/pod.yaml": pod("p", "${image}:${tag:=v1}"),
+		}, []string{"apps/pod.yaml:7 [apps by Kustomization flux/apps] /p b:v2", "apps/pod.yaml:7 [apps by Kustomization flux/apps] /p a:v1"}},
+		"a variable that a Secret may set is left": {files{
+			"sync.yaml": flux("a", "{path: apps, postBuild: {substitute: {tag: v2}, substituteFrom: [{kind: Secret, name: vars}]}}"), "apps/pod.yaml": pod("p", "${image:=a}:${tag}"),
+		}, []string{"apps/pod.yaml:7 [apps by Kustomization flux/a] /p ${image:=a}:v2"}},
+		"another repository's folder or root is a gap": {files{"sync.yaml": flux("a", "{path: absent}") + "---\n" + flux("b", "{path: ./, targetNamespace: red}"), "pod.yaml": pod("p", "a")},
+			[]string{"pod.yaml:7 [] /p a", `gap sync.yaml:4 spec.path: it deploys the folder "absent" of a repository, which is not in the input`,
+				`gap sync.yaml:9 spec.path: it deploys the folder "." of a repository, which is not in the input`}},
+		"Argo CD gives a namespace to the objects without one, in the files that it takes": {files{
+			"app.yaml": argo("{path: site, directory: {exclude: '{x,y}.*'}}"), "site/a.yaml": pod("p", "a"), "site/b.yaml": pod("q, namespace: blue", "a"), "site/x.yaml": pod("x", "a"), "site/z/z.yaml": pod("z", "a"),
+		}, []string{"site/a.yaml:7 [site by Application app] red/p a", "site/b.yaml:7 [site by Application app] blue/q a", "site/x.yaml:7 [] /x a", "site/z/z.yaml:7 [] /z a"}},
+		"Argo CD's kustomize options": {files{
+			"app.yaml": argo("{path: site, kustomize: {nameSuffix: -x, images: ['a=r.example:5000/b:2']}}"), "site/kustomization.yaml": "resources: [pod.yaml]", "site/pod.yaml": pod("p", "a:1"),
+		}, []string{"site/pod.yaml:7 [site by Application app] red/p-x r.example:5000/b:2"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			enter(t, test.tree)
+			if diff := cmp.Diff(test.want, outcome(".")); diff != "" {
+				t.Error(diff)
+			}
+			paths, _ := filepath.Glob("*")
+			paths = slices.DeleteFunc(paths, func(path string) bool { return strings.HasPrefix(path, "link") })
+			if len(paths) < 10 {
+				forwards := outcome(paths...)
+				slices.Reverse(paths)
+				if diff := cmp.Diff(forwards, outcome(paths...)); diff != "" {
+					t.Errorf("the order of the paths matters: %s", diff)
+				}
+			}
+		})
+	}
+}
+
+func TestACycleIsOneError(t *testing.T) {
+	enter(t, files{"a/kustomization.yaml": "resources: [../b]", "b/kustomization.yaml": "resources: [../a]"})
+	if got := outcome("."); len(got) != 1 || !strings.HasPrefix(got[0], "error a/kustomization.yaml:1: ") || !strings.Contains(got[0], "cycle detected") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestNothingIsDownloaded(t *testing.T) {
+	var requests atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
+	defer server.Close()
+	builtin := func(list, kind, fields string) string {
+		return fmt.Sprintf("%s: ['{apiVersion: builtin, kind: %s, metadata: {name: x}, %s}']", list, kind, fields)
+	}
+	for _, text := range []string{
+		"resources: [URL]", "Resources: [URL]", "bases: [URL]", "components: [URL]", "crds: [URL]", "configurations: [URL]", "generators: [URL]", "transformers: [URL]", "validators: [URL]",
+		"patches: [{path: URL}]", "patchesJson6902: [{path: URL, target: {name: x}}]", "patchesStrategicMerge: [URL]", "replacements: [{path: URL}]", "openapi: {path: URL}",
+		"configMapGenerator: [{name: x, files: [URL]}]", `configMapGenerator: [{name: x, files: ["key=` + server.URL + `"]}]`, "secretGenerator: [{name: x, envs: [URL]}]", "secretGenerator: [{name: x, env: URL}]",
+		builtin("transformers", "PatchTransformer", "path: URL"), builtin("transformers", "PatchStrategicMergeTransformer", "paths: [URL]"),
+		builtin("transformers", "ReplacementTransformer", "replacements: [{path: URL}]"), builtin("transformers", "ValueAddTransformer", "targetFilePath: URL"),
+		builtin("generators", "ConfigMapGenerator", "files: [URL]"),
+	} {
+		enter(t, files{"kustomization.yaml": strings.ReplaceAll(text, "URL", `"`+server.URL+`/a/b"`)})
+		if got := outcome("."); len(got) != 1 || !strings.HasPrefix(got[0], "gap ") || requests.Swap(0) > 0 {
+			t.Errorf("%s: want one gap and no request, got %q", text, got)
+		}
+	}
+}
