@@ -6,14 +6,13 @@ import (
 	"io"
 	"regexp"
 	"sort"
-	"strconv"
 	"strings"
 )
 
 const templateHint = `this looks like an unrendered template; render it first, as in "helm template CHART | hostfence check -f -"`
 
 var (
-	parserMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+	parserMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line \d+: )?(.*)`)
 	bareWildcard  = regexp.MustCompile(`(?:^\s*|[-:]\s+|[\[,]\s*)(\*[^\s,\]}]*)`)
 	templateOpen  = regexp.MustCompile(`(?m)^[^#"'\n]*\{\{`)
 )
@@ -21,7 +20,7 @@ var (
 // diagnose turns the parser's error into the line at fault, the cause and, for
 // the usual mistakes, the fix.
 func diagnose(doc span, err error) (line int, problem string) {
-	cause := parserMessage.FindStringSubmatch(err.Error())[2]
+	cause := parserMessage.FindStringSubmatch(err.Error())[1]
 	fault := doc.from(faultOffset(doc.text))
 	source, _, _ := bytes.Cut(fault.text, []byte{'\n'})
 	problem = "invalid YAML: " + cause
@@ -68,14 +67,6 @@ func faultOffset(text []byte) int {
 	for line := range bytes.Lines(text) {
 		starts = append(starts, starts[len(starts)-1]+len(line))
 	}
-	whole, last := failure(len(text)), len(starts)-2
-	fails := func(line int) bool { return line >= last || failure(starts[line+1]) == whole }
-
-	// The fault is at or soon after the line named, so search outwards from there.
-	named, _ := strconv.Atoi(parserMessage.FindStringSubmatch(whole)[1])
-	low, step := max(min(named-2, last), 0), 1
-	for !fails(low + step - 1) {
-		low, step = low+step, step*2
-	}
-	return starts[low+sort.Search(step-1, func(i int) bool { return fails(low + i) })]
+	whole := failure(len(text))
+	return starts[sort.Search(len(starts)-2, func(line int) bool { return failure(starts[line+1]) == whole })]
 }

@@ -47,8 +47,19 @@ func (f *file) abandon(line, limit int, things string) {
 	}
 }
 
-func (f *file) failTooLong(line int) {
-	f.fail(line, "this list has more than the limit of %d items; split it into several files", maxObjects)
+// isLargeList reports whether doc, which is too large to parse at once, can be parsed as its envelope and items.
+// If not, that is an error unless doc is plainly no manifest.
+func (f *file) isLargeList(doc, envelope span, items []span) bool {
+	switch line := doc.content().line; {
+	case !mayHoldManifest(doc.text):
+	case len(items) > maxObjects:
+		f.fail(line, "this list has more than the limit of %d items; split it into several files", maxObjects)
+	case len(items) == 0 || !Fits(bytes.ReplaceAll(envelope.text, []byte{'\n'}, nil)):
+		f.failTooLarge(line)
+	default:
+		return true
+	}
+	return false
 }
 
 func (f *file) failTooLarge(line int) {

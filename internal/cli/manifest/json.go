@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -13,25 +14,19 @@ import (
 // streams and some escapes, and would hold all of a List in memory.
 func (f *file) readJSON(rest span) {
 	for len(rest.text) > 0 && !f.abandoned {
-		value, ok := firstValue(rest)
-		if !ok {
-			f.readAlmostJSON(rest)
-			return
+		value := rest
+		// A decoder copies the value, so it is spared a file that is one List.
+		if !json.Valid(rest.text) {
+			decoder := json.NewDecoder(bytes.NewReader(rest.text))
+			if decoder.Decode(&ignored{}) != nil {
+				f.readAlmostJSON(rest)
+				return
+			}
+			value.text = rest.text[:decoder.InputOffset()]
 		}
 		f.readJSONValue(value)
 		rest = rest.from(len(value.text)).content()
 	}
-}
-
-// firstValue reports false unless s starts with a valid JSON value.
-func firstValue(s span) (span, bool) {
-	// A decoder would copy the value, and a file that is one List may be 512 MiB.
-	if json.Valid(s.text) {
-		return span{bytes.TrimRight(s.text, " \t\n"), s.line}, true
-	}
-	decoder := json.NewDecoder(bytes.NewReader(s.text))
-	err := decoder.Decode(&ignored{})
-	return span{s.text[:decoder.InputOffset()], s.line}, err == nil
 }
 
 // readAlmostJSON reads rest as YAML in flow style, or reports why it is not JSON.
@@ -45,7 +40,11 @@ func (f *file) readAlmostJSON(rest span) {
 	comment := rest.text[offset] == '/'
 	opening := bytes.TrimLeft(rest.text, "[{ \t\n")
 	meantAsJSON := comment || bytes.HasPrefix(opening, []byte{'"'})
-	if !meantAsJSON || !comment && isYAML(rest.text) {
+	if meantAsJSON && !comment && Fits(rest.text) {
+		_, notYAML := decodeYAML(bytes.NewReader(rest.text))
+		meantAsJSON = notYAML != nil
+	}
+	if !meantAsJSON {
 		f.readYAML(rest)
 		return
 	}
@@ -59,34 +58,17 @@ func (f *file) readAlmostJSON(rest span) {
 	}
 }
 
-func isYAML(text []byte) bool {
-	if !Fits(text) {
-		return false
-	}
-	_, err := decodeYAML(bytes.NewReader(text))
-	return err == nil
-}
-
 func jsonNode(value span) *yaml.Node { return newJSONParser(value).node() }
 
-// readJSONValue reads a valid value. A large list is parsed one entry at a time.
+// readJSONValue reads a valid value. A large one with no list and no kind, such as a schema, is skipped.
 func (f *file) readJSONValue(value span) {
+	var head struct{ Kind *ignored }
 	if Fits(value.text) {
 		f.readTree(tree{root: jsonNode(value)})
+	} else if envelope, items := splitJSON(value); items == nil && (json.Unmarshal(value.text, &head) != nil || head.Kind == nil) {
 		return
-	}
-	if !mayHoldManifest(value.text) {
-		return
-	}
-	switch root, list := newJSONParser(value).envelope(); {
-	case list.size == 0 || len(value.text)-list.size > maxObjectBytes:
-		if field(root, "kind") != nil {
-			f.failTooLarge(value.line)
-		}
-	case len(list.items) > maxObjects:
-		f.failTooLong(value.line)
-	default:
-		f.readTree(tree{root, list.items, jsonNode})
+	} else if f.isLargeList(value, envelope, items) {
+		f.readTree(tree{jsonNode(envelope), items, jsonNode})
 	}
 }
 
@@ -151,51 +133,24 @@ func (p *jsonParser) skip() span {
 	return value
 }
 
-// jsonList is an array whose items are not parsed yet.
-type jsonList struct {
-	// items has at most one more than maxObjects.
-	items []span
-	// size is that of the whole array in bytes, and 0 if there is none.
-	size int
-}
-
-func (p *jsonParser) list() (list jsonList) {
-	p.unread()
-	start := p.counted
-	for p.token(); p.decoder.More(); {
-		if item := p.skip(); len(list.items) <= maxObjects {
-			list.items = append(list.items, item)
-		}
-	}
-	p.token()
-	list.size = int(p.decoder.InputOffset()) - start
-	return list
-}
-
-// envelope parses only the "kind" and "apiVersion" of a large value. The list is
-// the value itself if that is an array, or else its "items".
-func (p *jsonParser) envelope() (root *yaml.Node, list jsonList) {
-	root = &yaml.Node{Kind: yaml.SequenceNode, Line: p.line}
-	if p.text[0] == '[' {
-		return root, p.list()
-	}
-	if p.token() != json.Delim('{') {
-		return root, list
-	}
-	root.Kind = yaml.MappingNode
-	for p.decoder.More() {
-		key := p.node()
-		switch value := p.unread(); {
-		case key.Value == "items" && value.text[0] == '[':
-			list = p.list()
-			root.Content = append(root.Content, key, &yaml.Node{Kind: yaml.SequenceNode, Line: value.line})
-		case (key.Value == "kind" || key.Value == "apiVersion") && value.text[0] == '"':
-			root.Content = append(root.Content, key, p.node())
-		default:
+// splitJSON does for a valid JSON value what splitList does for YAML.
+func splitJSON(value span) (envelope span, items []span) {
+	p := newJSONParser(value)
+	if value.text[0] == '{' {
+		p.token()
+		for p.decoder.More() && (p.token() != "items" || p.unread().text[0] != '[') {
 			p.skip()
 		}
 	}
-	return root, list
+	if p.token() != json.Delim('[') {
+		return value, nil
+	}
+	first := p.unread()
+	for p.decoder.More() && len(items) <= maxObjects {
+		items = append(items, p.skip())
+	}
+	head, tail := value.text[:len(value.text)-len(first.text)], p.unread()
+	return span{slices.Concat(head, bytes.Repeat([]byte{'\n'}, tail.line-first.line), tail.text), value.line}, items
 }
 
 // ignored accepts any JSON value and keeps none of it.

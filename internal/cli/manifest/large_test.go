@@ -29,6 +29,8 @@ func TestLargeLists(t *testing.T) {
 		"tiny nodes":            {pod + "x: [" + tiny + "0]", "1" + tooLarge},
 		"tiny nodes in JSON":    {`{"apiVersion": "v1", "kind": "Pod", "x": [` + tiny + "0]}", "1" + tooLarge},
 		"tiny nodes in an item": {"kind: List\nitems:\n- x: [" + tiny + "0]\n- " + jsonPod, "4 v1 Pod | 3" + tooLarge},
+		"a huge JSON schema":    {`{"properties": {"apiVersion": "` + padding + padding + `"}}`, ""},
+		"JSON items twice":      {"{\"kind\": \"List\", \"items\": [\n" + jsonItem + ",\n" + jsonItem + "],\n\"items\": []}", `4: "items" is given twice`},
 		"huge JSON":             {`{"apiVersion": "v1", "kind": "Pod", "x": "` + padding + padding + `"}`, "1" + tooLarge},
 	})
 }

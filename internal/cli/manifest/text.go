@@ -35,18 +35,9 @@ func readText(r io.Reader, size int64) ([]byte, error) {
 	return nil, errFileTooLarge
 }
 
-// unixLines rewrites CRLF and CR in place.
 func unixLines(text []byte) []byte {
 	if bytes.IndexByte(text, '\r') < 0 {
-		return text
+		return text // ReplaceAll would copy it.
 	}
-	out := text[:0]
-	for i, c := range text {
-		if c != '\r' {
-			out = append(out, c)
-		} else if i+1 == len(text) || text[i+1] != '\n' {
-			out = append(out, '\n')
-		}
-	}
-	return out
+	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 }

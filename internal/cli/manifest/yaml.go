@@ -15,16 +15,8 @@ func (f *file) readYAML(doc span) {
 		}
 		return
 	}
-	if !mayHoldManifest(doc.text) {
-		return
-	}
 	envelope, items := splitList(doc)
-	if len(items) > maxObjects {
-		f.failTooLong(doc.content().line)
-		return
-	}
-	if len(items) == 0 || !Fits(bytes.ReplaceAll(envelope.text, []byte{'\n'}, nil)) {
-		f.failTooLarge(doc.content().line)
+	if !f.isLargeList(doc, envelope, items) {
 		return
 	}
 	root := &yaml.Node{Kind: yaml.SequenceNode}
