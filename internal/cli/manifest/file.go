@@ -161,6 +161,9 @@ func (f *file) readObject(t tree, implied *schema.GroupVersionKind) {
 	default:
 		f.objects++
 		f.visit(Document{Position: Position{File: f.name, Line: t.root.Line}, GVK: gvk, root: t.root})
+		if items != nil && items.Kind == yaml.SequenceNode { // kubectl applies these whatever the kind, even a misspelt List.
+			f.readTree(tree{root: items})
+		}
 	}
 }
 

@@ -59,6 +59,7 @@ func TestLayouts(t *testing.T) {
 		"a List":                 {"apiVersion: v1\nitems:\n- apiVersion: a/v2\n  kind: A\n-\nkind: List\n", "3 a/v2 A"},
 		"a typed list":           {"apiVersion: a/v2\nkind: AList\nitems:\n- spec: {}\n", "4 a/v2 A"},
 		"a List in a List":       {"kind: List\nitems:\n- kind: List\n  items:\n  - " + jsonPod, "5 v1 Pod"},
+		"a misspelt List":        {"apiVersion: v1\nkind: list\nitems:\n- " + jsonPod, "1 v1 list | 4 v1 Pod"},
 		"an empty List":          {"apiVersion: v1\nkind: List\nitems:\n", ""},
 		"a kind named like one":  {"apiVersion: a/v1\nkind: AccessList\nspec: {}\n", "1 a/v1 AccessList"},
 		"a merged type":          {"x: &x {apiVersion: v1, kind: Pod}\n<<: *x\n", "1 v1 Pod"},
