@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
-	"github.com/hostfence/hostfence/internal/cli/manifest"
 	"github.com/hostfence/hostfence/internal/cli/survey"
 )
 
@@ -27,7 +26,7 @@ func writeReport(w io.Writer, s *survey.Survey, r survey.Report) error {
 	}
 	refused := sets.New[string]()
 	for _, f := range r.Findings {
-		_, _ = fmt.Fprintf(out, "%s: %s: %s\n", printable(manifest.Position{File: f.File, Line: f.Line}.String()), labels[f.Level], printable(sentence(f)))
+		_, _ = fmt.Fprintf(out, "%s: %s: %s\n", printable(f.Position().String()), labels[f.Level], printable(sentence(f)))
 		if f.Reason == string(v1beta3.HostNotAllowed) || f.Reason == string(v1beta3.HostRequired) {
 			refused.Insert(f.Tenant)
 		}
@@ -46,10 +45,10 @@ func writeReport(w io.Writer, s *survey.Survey, r survey.Report) error {
 // sentence renders a finding without its file, line and level.
 func sentence(f survey.Finding) string {
 	if f.Level == survey.Unreadable {
-		return f.Message
+		return f.Message + survey.BuiltFor(f.Overlay)
 	}
 	object := strings.TrimSpace(f.Kind + " " + strings.TrimPrefix(f.Namespace+"/"+f.Name, "/"))
-	return strings.Join(slices.DeleteFunc([]string{object, f.Field, f.Reason, f.Message}, func(part string) bool { return part == "" }), ": ")
+	return strings.Join(slices.DeleteFunc([]string{object, f.Field, f.Reason, f.Message}, func(part string) bool { return part == "" }), ": ") + survey.BuiltFor(f.Overlay)
 }
 
 // coverage is a line on what was left out and why. It is empty if nothing was.

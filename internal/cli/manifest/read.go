@@ -39,11 +39,6 @@ type Input struct {
 	Unrendered func(Unrendered)
 	// Skip, if set, is asked about each file and folder before it is read.
 	Skip func(path string) bool
-	// Seen has each file and folder that the last Read came across, as Position.Path names them.
-	Seen map[string]bool
-
-	// folders are those among Seen.
-	folders []string
 
 	paths []string
 	stdin io.Reader
@@ -64,8 +59,7 @@ func (in *Input) Read(visit func(Document)) []*Error { return in.Mentioning([]st
 
 // Mentioning visits the objects of the documents that contain one of the words. It does not parse the others.
 func (in *Input) Mentioning(words []string, visit func(Document)) []*Error {
-	in.Seen, in.folders = map[string]bool{}, nil
-	w := walker{Input: in, words: words, visit: visit}
+	w := walker{Input: in, words: words, visit: visit, seen: map[string]bool{}}
 	for _, path := range in.paths {
 		if path != "-" {
 			w.walk(path, true)
@@ -88,6 +82,7 @@ type walker struct {
 	*Input
 	words []string
 	visit func(Document)
+	seen  map[string]bool
 	errs  []*Error
 }
 
@@ -105,7 +100,6 @@ func (w *walker) walk(path string, named bool) {
 		}
 	case info.IsDir():
 		if (named || !strings.HasPrefix(filepath.Base(path), ".")) && w.markSeen(Canonical(path)) {
-			w.folders = append(w.folders, Canonical(path))
 			w.walkFolder(path)
 		}
 	case (named || info.Mode().IsRegular() && (hasManifestName(path) || w.Unrendered != nil && hasSourceName(path))) && w.markSeen(Canonical(path)):
@@ -159,8 +153,8 @@ func (w *walker) read(name string, named bool, load loader) {
 
 // markSeen reports whether the path is new.
 func (w *walker) markSeen(key string) bool {
-	seen := w.Seen[key]
-	w.Seen[key] = true
+	seen := w.seen[key]
+	w.seen[key] = true
 	return !seen
 }
 

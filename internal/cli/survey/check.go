@@ -30,7 +30,7 @@ func (s *Survey) Check(ctx context.Context) (Report, error) {
 	}
 	pass := s.judge().NewPass()
 	for _, o := range s.objects {
-		if o.referenceOnly || o.patch && o.notJudged == nil && len(o.Claims) == 0 {
+		if o.referenceOnly {
 			continue
 		}
 		summary.Objects++
@@ -38,7 +38,6 @@ func (s *Survey) Check(ctx context.Context) (Report, error) {
 		if err != nil {
 			return Report{}, err
 		}
-		s.noteOtherTenants(o)
 		if o.notJudged != nil {
 			hosts = append(slices.DeleteFunc(hosts, isNotJudged), *o.notJudged)
 		}

@@ -16,17 +16,18 @@ import (
 	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/cli/manifest"
+	"github.com/hostfence/hostfence/internal/cli/render"
 	"github.com/hostfence/hostfence/internal/gateway/translate"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
 	"github.com/hostfence/hostfence/internal/tenancy"
 	"github.com/hostfence/hostfence/internal/tenancy/rulepolicy"
 )
 
-// ReadFiles adds all that the files hold. Objects without a namespace get the one
+// ReadFiles adds all that the files hold, with kustomizations built. Objects without a namespace get the one
 // given. What cannot be read becomes a finding.
 func (s *Survey) ReadFiles(paths []string, stdin io.Reader, namespace string) {
 	kinds := claims.KindsByName()
-	input, nonEmpty := manifest.NewInput(paths, stdin), map[string]bool{}
+	input, nonEmpty := render.New(paths, stdin), map[string]bool{}
 	s.readConfig(input)
 	input.Unrendered = func(u manifest.Unrendered) {
 		nonEmpty[u.File] = true
@@ -73,9 +74,13 @@ func (s *Survey) ReadFiles(paths []string, stdin io.Reader, namespace string) {
 		return s.addMembership(d)
 	}
 	s.read(input.Read, add)
-	s.findDeployedFolders(input)
-	s.applyKustomizations(s.overlays(input))
-	s.reportGenerators(input.Seen)
+	for _, gap := range input.NotRendered {
+		s.judgedOnRead++
+		s.report(finding(NotJudged, gap.Position, claims.Ref{Kind: gap.Kind, Namespace: gap.Namespace, Name: gap.Name}, gap.Field, reasonNotRendered, gap.Message))
+	}
+	for _, file := range input.Sources {
+		nonEmpty[file] = true
+	}
 	s.reportEmpty(paths, nonEmpty)
 }
 
@@ -89,13 +94,13 @@ func (s *Survey) countAsOtherKind(o *subject) {
 
 // ReadTenants adds only the Tenants and Namespaces of the files.
 func (s *Survey) ReadTenants(paths []string, stdin io.Reader) error {
-	input := manifest.NewInput(paths, stdin)
+	input := render.New(paths, stdin)
 	s.readConfig(input)
 	s.read(input.Read, s.addMembership)
 	var errs []error
 	for _, f := range s.findings.kept {
 		if f.Level == Unreadable {
-			errs = append(errs, &manifest.Error{Position: manifest.Position{File: f.File, Line: f.Line}, Problem: f.Message})
+			errs = append(errs, &manifest.Error{Position: f.Position(), Problem: f.Message + BuiltFor(f.Overlay)})
 		}
 	}
 	if len(errs) == 0 && len(paths) > 0 && len(s.tenants) == 0 && s.config.File == "" {

@@ -52,6 +52,7 @@ type Finding struct {
 	Level     Level  `json:"level"`
 	File      string `json:"file"`
 	Line      int    `json:"line,omitempty"`
+	Overlay   string `json:"overlay,omitempty"`
 	Kind      string `json:"kind,omitempty"`
 	Namespace string `json:"namespace,omitempty"`
 	Name      string `json:"name,omitempty"`
@@ -64,9 +65,22 @@ type Finding struct {
 
 func finding(level Level, at manifest.Position, ref claims.Ref, field, reason, message string) Finding {
 	return Finding{
-		Level: level, File: at.File, Line: at.Line, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name,
+		Level: level, File: at.File, Line: at.Line, Overlay: at.Overlay, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name,
 		Field: field, Reason: reason, Message: message,
 	}
+}
+
+// Position is in the source file, also for an object that was built.
+func (f Finding) Position() manifest.Position {
+	return manifest.Position{File: f.File, Line: f.Line, Overlay: f.Overlay}
+}
+
+// BuiltFor names the overlay at the end of a message. It is empty for an object that was not built.
+func BuiltFor(overlay string) string {
+	if overlay == "" {
+		return ""
+	}
+	return " (built for " + overlay + ")"
 }
 
 // Summary counts a check's input and findings.
@@ -88,7 +102,7 @@ type Summary struct {
 // Report is the outcome of a check.
 type Report struct {
 	Summary Summary `json:"summary"`
-	// Findings are sorted by file and line.
+	// Findings are sorted by file, line and overlay.
 	Findings []Finding `json:"findings"`
 }
 
@@ -113,7 +127,7 @@ func (s *Survey) report(all ...Finding) {
 		if l.counts[f.Level]++; l.counts[f.Level] <= int(s.Limits.FindingsPerCheck) {
 			l.kept = append(l.kept, f)
 		} else if l.omitted++; l.omitted == 1 {
-			l.firstOmitted = manifest.Position{File: f.File, Line: f.Line}
+			l.firstOmitted = f.Position()
 		}
 	}
 }
@@ -122,7 +136,7 @@ func (s *Survey) report(all ...Finding) {
 func (l findings) list(limits v1alpha1.Limits) []Finding {
 	all := append([]Finding{}, l.kept...)
 	slices.SortStableFunc(all, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Level, b.Level))
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Overlay, b.Overlay), cmp.Compare(a.Level, b.Level))
 	})
 	if l.omitted > 0 {
 		all = append(all, finding(Warning, l.firstOmitted, claims.Ref{}, "", string(v1beta3.LimitExceeded), fmt.Sprintf(

@@ -8,39 +8,17 @@ import (
 	"strings"
 
 	routev1 "github.com/openshift/api/route/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/hostfence/hostfence/internal/cli/manifest"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
 )
 
 // generateHost gives a Route without a host the one that OpenShift sets before any webhook sees it.
-// It reports whether it did.
-func (s *Survey) generateHost(r claims.Resource) bool {
+func (s *Survey) generateHost(r claims.Resource) {
 	route, ok := r.(*routev1.Route)
 	if ok && route.Spec.Host+route.Spec.Subdomain == "" && route.Name != "" &&
 		route.Spec.WildcardPolicy != routev1.WildcardPolicySubdomain && len(s.Extractor.GeneratedDomains) > 0 {
 		route.Spec.Host = strings.ReplaceAll(route.Name, ".", "-") + "-" + route.Namespace + "." + string(s.Extractor.GeneratedDomains[0])
-		return true
-	}
-	return false
-}
-
-// regenerateHost gives a Route that kustomizations have moved the generated host of each of its new namespaces.
-func (s *Survey) regenerateHost(o *object, namespaces []string) {
-	if !o.generated || len(namespaces) == 0 {
-		return
-	}
-	o.Claims = slices.DeleteFunc(o.Claims, func(c claims.Claim) bool { return c.Field == "spec.host" })
-	kind := claims.KindsByName()[o.GroupKind()]
-	for _, namespace := range namespaces {
-		route := &routev1.Route{ObjectMeta: metav1.ObjectMeta{Name: o.Name, Namespace: namespace}}
-		s.generateHost(route)
-		if variable.MatchString(route.Spec.Host) {
-			o.markNotJudged(o.finding(NotJudged, "spec.host", reasonVariable, "its host is generated from a name or namespace that holds a variable; substitute variables first."))
-		} else {
-			o.Claims = append(o.Claims, s.Extractor.Extract(kind, route).Claims...)
-		}
 	}
 }
 

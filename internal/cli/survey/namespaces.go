@@ -58,20 +58,11 @@ func (s *Survey) addPlacement(d manifest.Document, namespace string, namespaced 
 	}
 }
 
-// judgeDestinations finds the generators, and the objects without hosts, that lead outside the tenant named with --tenant.
+// judgeDestinations finds the objects without hosts that are outside the tenant named with --tenant.
 func (s *Survey) judgeDestinations() (all []Finding) {
 	for _, p := range s.placements {
 		if reason, message := s.wrongNamespace(p.Namespace); reason != "" {
 			all = append(all, finding(Warning, p.at, p.Ref, "metadata.namespace", reason, message))
-		}
-	}
-	for _, c := range s.generatorsAndSources() {
-		if c.destination == "" {
-			continue
-		}
-		f := c.destinationAt
-		if f.Reason, f.Message = s.wrongNamespace(c.destination); f.Reason != "" {
-			all = append(all, f)
 		}
 	}
 	return all

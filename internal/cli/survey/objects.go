@@ -25,8 +25,10 @@ func (s *Survey) addObject(d manifest.Document, kind claims.Kind, namespace stri
 	}
 	namesNamespace := r.GetNamespace() != "" || namespace != metav1.NamespaceDefault
 	r.SetNamespace(cmp.Or(r.GetNamespace(), namespace))
-	generated := !isFragment(d) && s.generateHost(r)
-	o := &object{Object: s.extract(kind, r), source: source{Position: d.Position}, namesNamespace: namesNamespace, generated: generated}
+	if !isFragment(d) {
+		s.generateHost(r)
+	}
+	o := &object{Object: s.extract(kind, r), source: source{Position: d.Position}, namesNamespace: namesNamespace}
 	fields := kind.DecidingFields(r)
 	unresolved := slices.IndexFunc(fields, func(field string) bool { return hasVariable(d, field) })
 	if !kind.Keeps(o.Object) && unresolved < 0 && (!partly || undecoded.field != "metadata.annotations") {

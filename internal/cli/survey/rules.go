@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
@@ -177,16 +176,6 @@ func (o *subject) judge(ctx context.Context, tenant string, r *tenantRules) (all
 		all = append(all, f)
 	}
 	return all
-}
-
-// applyOverlay keeps a base from being refused for an image or an account that a kustomization replaces.
-func (o *subject) applyOverlay(above overlay, isPatch bool) {
-	if movedTo, _ := above.destinations(o.Namespace != metav1.NamespaceDefault); len(movedTo) > 0 {
-		o.Namespace = movedTo[0]
-	}
-	if o.notJudged == nil && (above.rewrites || isPatch) {
-		o.notJudged = o.notJudgedBecause(reasonNotRendered, "as written it breaks a rule of its Tenant, but a kustomization may change that; "+kustomizeHint)
-	}
 }
 
 func (s *Survey) noTenantMessage(namespace string) string {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/internal/cli/manifest"
+	"github.com/hostfence/hostfence/internal/cli/render"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
 	"github.com/hostfence/hostfence/internal/inventory/watch"
 	"github.com/hostfence/hostfence/internal/settings"
@@ -56,7 +58,7 @@ func (s *Survey) FetchOpenShift(ctx context.Context, c *Cluster) (err error) {
 
 // readConfig looks ahead for a HostfenceConfig and IngressClasses, since they decide how everything
 // else is read. What is wrong with a HostfenceConfig is reported later, by checkConfig.
-func (s *Survey) readConfig(input *manifest.Input) {
+func (s *Survey) readConfig(input *render.Input) {
 	input.Mentioning([]string{configKind, ingressClassKind}, func(d manifest.Document) {
 		s.readIngressClass(d)
 		if config, err := decodeConfig(d); err == nil && d.GVK.Kind == configKind {
@@ -68,9 +70,9 @@ func (s *Survey) readConfig(input *manifest.Input) {
 
 func (s *Survey) checkConfig(d manifest.Document) error {
 	config, err := decodeConfig(d)
-	if err == nil && d.Position != s.config {
+	if err == nil && d.Position != s.config && (d.Overlay == "" || !equality.Semantic.DeepEqual(config.Spec, s.inputs.Spec)) {
 		s.report(finding(Warning, d.Position, claims.Ref{Kind: configKind, Name: config.Name}, "metadata.name", reasonPolicyWarning,
-			fmt.Sprintf("this HostfenceConfig is also defined at %s; only that one is used.", s.config)))
+			fmt.Sprintf("this HostfenceConfig is also defined at %s%s; only that one is used.", s.config, BuiltFor(s.config.Overlay))))
 	}
 	return err
 }

@@ -69,10 +69,7 @@ type Survey struct {
 	judgedOnRead int
 	// otherKinds counts the objects that claim no host.
 	otherKinds int
-	generators []*generator
 	placements []placement
-	// patchFiles are those that a kustomization names as patches.
-	patchFiles map[string]bool
 	// live is true if the settings are the cluster's.
 	live bool
 	// routeDomainsHidden is true if the cluster is OpenShift, and refused to show its routers' domains.
@@ -122,12 +119,6 @@ type object struct {
 	notJudged *Finding
 	// namesNamespace is true if the object's file or -n names its namespace.
 	namesNamespace bool
-	// generated marks a Route whose host comes from its name and namespace.
-	generated bool
-	// alsoIn are the namespaces that further kustomizations put it in.
-	alsoIn []string
-	// patch marks a part of an object that a kustomization merges into it.
-	patch bool
 }
 
 func (o *object) stored() *claims.Object { return cmp.Or(o.renamed, o.Object) }
@@ -159,7 +150,7 @@ func New(flags settings.Flags) *Survey {
 	inputs := settings.Inputs{Flags: flags}
 	return &Survey{
 		Settings: inputs.Settings(), inputs: inputs, Inventory: inventory.New(), tenants: map[string]*tenant{}, labels: map[string]string{}, absent: map[claims.Ref]bool{},
-		At: time.Now(), findings: findings{counts: map[Level]int{}, notJudged: map[string]int{}}, patchFiles: map[string]bool{},
+		At: time.Now(), findings: findings{counts: map[Level]int{}, notJudged: map[string]int{}},
 		namespaces: map[string]namespace{}, fileLabels: map[string]map[string]string{},
 	}
 }
@@ -212,12 +203,24 @@ func (s *Survey) BuildInventory(fallback string) {
 	}
 	s.Inventory.ReplaceRecords(s.records, "")
 
+	// A route attaches to the parent that its own overlay built, if several overlays build one of that name.
+	type built struct {
+		claims.Ref
+		overlay string
+	}
+	renamed := map[built]string{}
 	// Parents first, so that each route is resolved once.
 	for _, parents := range []bool{true, false} {
 		for i, o := range s.objects {
 			// An object whose tenant is unknown must not count as the platform's.
 			if _, known := tenantOf[o.Namespace]; (o.Listeners != nil) == parents && (known || parents) {
+				for j, p := range o.Parents {
+					o.Parents[j].Name = cmp.Or(renamed[built{p.Ref, o.source.Overlay}], p.Name)
+				}
 				s.store(i, o)
+				if o.renamed != nil && o.source.Overlay != "" {
+					renamed[built{o.Ref, o.source.Overlay}] = o.renamed.Name
+				}
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -24,10 +25,12 @@ func (s *Survey) addTenant(d manifest.Document) error {
 	if err := decodeStrictly(d, t.Tenant); err != nil {
 		return err
 	}
-	t.UID = "" // A compiled policy is reused while UID and generation match, and editing a file changes neither.
-	if t.replaces = s.tenants[t.Name]; t.replaces != nil {
+	t.UID = ""       // A compiled policy is reused while UID and generation match, and editing a file changes neither.
+	t.Namespace = "" // kustomize gives one to every kind that it does not know.
+	// The overlays of one base each build its Tenants.
+	if t.replaces = s.tenants[t.Name]; t.replaces != nil && (d.Overlay == "" || !equality.Semantic.DeepEqual(t.Spec, t.replaces.Spec)) {
 		s.report(t.finding(Warning, "metadata.name", reasonPolicyWarning,
-			fmt.Sprintf("this Tenant is also defined at %s; only this one is used.", t.replaces.document.Position)))
+			fmt.Sprintf("this Tenant is also defined at %s%s; only this one is used.", t.replaces.document.Position, BuiltFor(t.replaces.document.Overlay))))
 	}
 	s.tenants[t.Name], s.AllTenants = t, true
 	return nil
