@@ -17,15 +17,14 @@ import (
 type argoSource struct {
 	Directory directory
 	Kustomize *struct {
-		Namespace, NamePrefix, NameSuffix           string
-		CommonLabels, CommonAnnotations             map[string]string
-		LabelWithoutSelector, LabelIncludeTemplates bool
-		Images, Components                          []string
-		Patches                                     []types.Patch
-		Replicas                                    []struct {
+		types.Kustomization
+		LabelWithoutSelector, LabelIncludeTemplates, IgnoreMissingComponents bool
+		// These two replace kustomize's fields, whose types differ.
+		Images   []string `json:"images"`
+		Replicas []struct {
 			Name  string
 			Count intstr.IntOrString
-		}
+		} `json:"replicas"`
 	}
 }
 
@@ -38,62 +37,58 @@ type directory struct {
 func (b *build) readApplication(by manifest.Document, data []byte) (found []*deployment, err error) {
 	var app struct {
 		Spec struct {
-			Source         argoSource
-			Sources        []argoSource
-			SourceHydrator struct{ DrySource argoSource }
+			Source         *argoSource
+			Sources        []*argoSource
+			SourceHydrator struct{ DrySource *argoSource }
 		}
 	}
 	if err := json.Unmarshal(data, &app); err != nil {
 		return nil, err
 	}
-	sources, field := app.Spec.Sources, ""
-	if len(sources) == 0 && by.Has("spec.sourceHydrator.drySource") {
-		sources, field = []argoSource{app.Spec.SourceHydrator.DrySource}, "spec.sourceHydrator.drySource"
-	} else if len(sources) == 0 && by.Has("spec.source") {
-		sources, field = []argoSource{app.Spec.Source}, "spec.source"
-	}
-	for i, source := range sources {
-		if d := b.readSource(by, cmp.Or(field, fmt.Sprintf("spec.sources[%d]", i)), source); d != nil {
-			found = append(found, d)
+	switch s := app.Spec; {
+	case len(s.Sources) > 0:
+		for i, source := range s.Sources {
+			found = append(found, b.readSource(by, fmt.Sprintf("spec.sources[%d]", i), source)...)
 		}
+		return found, nil
+	case s.SourceHydrator.DrySource != nil:
+		return b.readSource(by, "spec.sourceHydrator.drySource", s.SourceHydrator.DrySource), nil
 	}
-	return found, nil
+	return b.readSource(by, "spec.source", app.Spec.Source), nil
 }
 
-func (b *build) readSource(by manifest.Document, field string, source argoSource) *deployment {
+// readSource returns one deployment or none. A source with a ref and no path only lends its files to a chart.
+func (b *build) readSource(by manifest.Document, field string, source *argoSource) []*deployment {
 	d := &deployment{field: field + ".path", defaultNamespace: by.Text("spec.destination.namespace")}
 	isChart := by.Has(field+".chart") || by.Has(field+".helm")
 	if by.Has(field + ".plugin") {
 		b.gaps = append(b.gaps, gapAt(by, field+".plugin", "its objects come from a plugin; "+renderHint))
-	} else if !isChart && (by.Has(d.field) || !by.Has(field+".ref")) {
+	} else if source != nil && !isChart && (by.Has(d.field) || !by.Has(field+".ref")) {
 		d.folder = b.locate(by, d.field)
 	}
-	if isChart || d.folder != "" && source.Kustomize == nil && isFile(filepath.Join(d.folder, "Chart.yaml")) && kustomizationIn(d.folder) == "" {
+	isPlain := d.folder != "" && source.Kustomize == nil && kustomizationIn(d.folder) == ""
+	switch {
+	case isChart || isPlain && isFile(filepath.Join(d.folder, "Chart.yaml")):
 		b.gaps = append(b.gaps, gapAt(by, field, `its objects come from a Helm chart; render it first, as in "helm template CHART | hostfence check -f -".`))
 		return nil
-	} else if d.folder == "" {
+	case d.folder == "":
 		return nil
-	}
-	k := source.Kustomize
-	if k == nil {
-		if kustomizationIn(d.folder) == "" {
-			d.directory = &source.Directory
+	case isPlain:
+		d.directory = &source.Directory
+	case source.Kustomize != nil:
+		k := source.Kustomize
+		d.settings, d.ignoreMissingComponents = k.Kustomization, k.IgnoreMissingComponents
+		d.settings.Labels = []types.Label{{Pairs: k.CommonLabels, IncludeSelectors: !k.LabelWithoutSelector, IncludeTemplates: k.LabelIncludeTemplates}} //nolint:staticcheck // It is Argo CD's field of that name.
+		for _, r := range k.Replicas {
+			d.settings.Replicas = append(d.settings.Replicas, types.Replica{Name: r.Name, Count: int64(r.Count.IntValue())})
 		}
-		return d
-	}
-	d.settings = types.Kustomization{
-		Namespace: k.Namespace, NamePrefix: k.NamePrefix, NameSuffix: k.NameSuffix, CommonAnnotations: k.CommonAnnotations, Components: k.Components, Patches: k.Patches,
-		Labels: []types.Label{{Pairs: k.CommonLabels, IncludeSelectors: !k.LabelWithoutSelector, IncludeTemplates: k.LabelIncludeTemplates}},
-	}
-	for _, r := range k.Replicas {
-		d.settings.Replicas = append(d.settings.Replicas, types.Replica{Name: r.Name, Count: int64(r.Count.IntValue())})
-	}
-	for _, image := range k.Images {
-		if part := imageOverride.FindStringSubmatch(image); part != nil {
-			d.settings.Images = append(d.settings.Images, types.Image{Name: cmp.Or(part[1], part[2]), NewName: part[2], NewTag: part[3], Digest: part[4]})
+		for _, image := range k.Images {
+			if part := imageOverride.FindStringSubmatch(image); part != nil {
+				d.settings.Images = append(d.settings.Images, types.Image{Name: cmp.Or(part[1], part[2]), NewName: part[2], NewTag: part[3], Digest: part[4]})
+			}
 		}
 	}
-	return d
+	return []*deployment{d}
 }
 
 // imageOverride matches [old=]name[:tag][@digest].

@@ -12,7 +12,7 @@ import (
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"sigs.k8s.io/kustomize/api/krusty"
-	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 
@@ -24,8 +24,6 @@ type build struct {
 	repo *repository
 	// file is the folder's kustomization, if it has one.
 	folder, file string
-	// cluster is the folder from which the chain of deployers that led here began.
-	cluster string
 	// deployment is nil unless a deployer asks for the build.
 	deployment *deployment
 	// at is where a failure is reported.
@@ -38,19 +36,20 @@ type build struct {
 	deploys []*build
 }
 
-func newBuild(repo *repository, folder string, d *deployment) *build {
-	b := &build{repo: repo, folder: folder, file: kustomizationIn(folder), cluster: folder, deployment: d, used: map[string]bool{}}
+func runBuild(repo *repository, folder string, d *deployment) *build {
+	b := &build{repo: repo, folder: folder, file: kustomizationIn(folder), deployment: d, used: map[string]bool{}}
 	b.at = manifest.Position{File: repo.name(b.file), Line: 1, Overlay: repo.name(folder)}
 	if d != nil {
-		b.at, b.cluster = d.by.At(d.field), d.parent.cluster
+		b.at = d.by.At(d.field)
 		b.at.Overlay = fmt.Sprintf("%s by %s %s", repo.name(folder), d.by.GVK.Kind, strings.TrimPrefix(d.by.Text("metadata.namespace")+"/"+d.by.Text("metadata.name"), "/"))
 	}
 	repo.reach(folder, b.used)
+	b.run()
 	return b
 }
 
 // missesObject matches the errors of kustomize that a gap can cause.
-var missesObject = regexp.MustCompile(`no matches for Id|nothing selected by|does not exist; cannot merge or replace|cannot be mapped to a field`)
+var missesObject = regexp.MustCompile(`no matches for Id|nothing selected by|does not exist; cannot merge or replace|cannot be mapped to a field|does not match a config with`)
 
 func (b *build) run() {
 	v := newView(b)
@@ -96,43 +95,38 @@ func (v *view) render() (err error) {
 			err = fmt.Errorf("%v", cause)
 		}
 	}()
-	if d := v.deployment; d != nil && d.directory != nil {
-		return v.renderDirectory()
+	read := v.kustomize
+	if v.deployment != nil && v.deployment.directory != nil {
+		read = v.readDirectory
 	}
-	built, err := v.kustomize(v.folder)
-	if err != nil {
-		return err
+	built, err := read(v.folder)
+	for i := 0; err == nil && i < len(built); i++ {
+		err = v.addObject(built[i])
 	}
-	for _, r := range built.Resources() {
-		if err := v.addObject(&r.RNode, r.AsYAML); err != nil {
-			return err
-		}
-	}
-	return nil
+	return err
 }
 
 // kustomize lets a kustomization name files above its folder, as Flux does. The view keeps it within the repository.
-func (v *view) kustomize(folder string) (resmap.ResMap, error) {
+func (v *view) kustomize(folder string) ([]*resource.Resource, error) {
 	options := krusty.MakeDefaultOptions()
 	options.LoadRestrictions = types.LoadRestrictionsNone
-	return krusty.MakeKustomizer(options).Run(v, folder)
+	built, err := krusty.MakeKustomizer(options).Run(v, folder)
+	if err != nil {
+		return nil, err
+	}
+	return built.Resources(), nil
 }
 
-// renderDirectory takes files as they are, as Argo CD does with a folder that has no kustomization.
-func (v *view) renderDirectory() error {
-	for _, file := range v.listFolder(v.folder) {
-		v.resources[resolve(v.folder, file)] = true
-		if _, err := v.ReadFile(resolve(v.folder, file)); err != nil {
-			return err
+// readDirectory takes files as they are, as Argo CD does with a folder that has no kustomization.
+func (v *view) readDirectory(folder string) (all []*resource.Resource, err error) {
+	for _, file := range v.listFolder(folder) {
+		v.resources[resolve(folder, file)] = true
+		if _, err := v.ReadFile(resolve(folder, file)); err != nil {
+			return nil, err
 		}
 	}
 	for _, s := range v.sources {
-		if err := v.addObject(s.node, func() ([]byte, error) {
-			text, err := s.node.String()
-			return []byte(text), err
-		}); err != nil {
-			return err
-		}
+		all = append(all, &resource.Resource{RNode: *s.node})
 	}
-	return nil
+	return all, nil
 }

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
-	"sigs.k8s.io/kustomize/kyaml/openapi"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/hostfence/hostfence/internal/cli/manifest"
@@ -27,15 +27,18 @@ type deployment struct {
 	by            manifest.Document
 	parent        *build
 	field, folder string
+	// cluster is the folder from which the chain of deployers that led here began.
+	cluster string
 	// identity is equal for two deployments with the same settings.
 	identity string
 	// settings go into the folder's kustomization.
-	settings types.Kustomization
+	settings                types.Kustomization
+	ignoreMissingComponents bool
 	// directory is nil if kustomize builds the folder.
 	directory *directory
 	// defaultNamespace is for the objects that have none.
 	defaultNamespace string
-	metadata         struct{ Labels, Annotations map[string]string }
+	metadata         types.ObjectMeta
 	postBuild        postBuild
 	variables        variables
 	// waits counts how often the deployment was put off for a missing ConfigMap.
@@ -55,7 +58,7 @@ func gapAt(d manifest.Document, field, message string) Gap {
 }
 
 // deploymentsOf returns the folders of the repository that a deployer among the build's objects applies. Its other sources are gaps.
-func (b *build) deploymentsOf(by manifest.Document) (found []*deployment) {
+func (b *build) deploymentsOf(by manifest.Document, cluster string) (found []*deployment) {
 	read := b.readApplication
 	if by.GVK.Kind == "Kustomization" {
 		read = b.readFluxKustomization
@@ -71,7 +74,7 @@ func (b *build) deploymentsOf(by manifest.Document) (found []*deployment) {
 		b.gaps = append(b.gaps, gapAt(by, "spec", fmt.Sprintf("what it deploys is not known: %v; correct that, or %s", err, renderHint)))
 	}
 	for _, d := range found {
-		d.by, d.parent, d.identity = by, b, d.field+string(data)
+		d.by, d.parent, d.cluster, d.identity = by, b, cluster, d.field+string(data)
 	}
 	return found
 }
@@ -92,11 +95,9 @@ func (b *build) locate(by manifest.Document, field string) string {
 func (d *deployment) edit(k *types.Kustomization) {
 	s := d.settings
 	k.Namespace, k.NamePrefix, k.NameSuffix = cmp.Or(s.Namespace, k.Namespace), cmp.Or(s.NamePrefix, k.NamePrefix), cmp.Or(s.NameSuffix, k.NameSuffix)
-	k.Patches, k.PatchesJson6902 = append(k.Patches, s.Patches...), append(k.PatchesJson6902, s.PatchesJson6902...)
-	k.PatchesStrategicMerge = append(k.PatchesStrategicMerge, s.PatchesStrategicMerge...)
-	k.Labels, k.Replicas = append(k.Labels, s.Labels...), append(k.Replicas, s.Replicas...)
+	k.Patches, k.Labels, k.Replicas = append(k.Patches, s.Patches...), append(k.Labels, s.Labels...), append(k.Replicas, s.Replicas...)
 	for _, component := range s.Components {
-		if !slices.Contains(k.Components, component) {
+		if !slices.Contains(k.Components, component) && (!d.ignoreMissingComponents || isFolder(resolve(d.folder, component))) {
 			k.Components = append(k.Components, component)
 		}
 	}
@@ -114,12 +115,12 @@ func (d *deployment) edit(k *types.Kustomization) {
 }
 
 // finish returns a built object as it is applied. d may be nil.
-func (d *deployment) finish(node *yaml.RNode, marshal func() ([]byte, error)) ([]byte, error) {
+func (d *deployment) finish(r *resource.Resource) ([]byte, error) {
 	if d == nil {
-		return marshal()
+		return r.AsYAML()
 	}
 	var filters []yaml.Filter
-	if d.defaultNamespace != "" && node.GetNamespace() == "" && !openapi.IsCertainlyClusterScoped(yaml.TypeMeta{APIVersion: node.GetApiVersion(), Kind: node.GetKind()}) {
+	if d.defaultNamespace != "" && r.GetNamespace() == "" && !r.GetGvk().IsClusterScoped() {
 		filters = append(filters, yaml.Tee(yaml.SetK8sNamespace(d.defaultNamespace)))
 	}
 	for key, value := range d.metadata.Labels {
@@ -128,11 +129,13 @@ func (d *deployment) finish(node *yaml.RNode, marshal func() ([]byte, error)) ([
 	for key, value := range d.metadata.Annotations {
 		filters = append(filters, yaml.Tee(yaml.SetAnnotation(key, value)))
 	}
-	if err := node.PipeE(filters...); err != nil {
+	if err := r.PipeE(filters...); err != nil {
 		return nil, err
+	} else if d.directory != nil {
+		return yaml.Marshal(r.YNode()) // AsYAML would turn "hostNetwork: yes" into text.
 	}
-	text, err := marshal()
-	if err != nil || node.GetLabels()[substituteKey] == "disabled" || node.GetAnnotations()[substituteKey] == "disabled" {
+	text, err := r.AsYAML()
+	if err != nil || r.GetLabels()[substituteKey] == "disabled" || r.GetAnnotations()[substituteKey] == "disabled" {
 		return text, err
 	}
 	return d.variables.substitute(text), nil
@@ -150,7 +153,7 @@ func (v *view) listFolder(folder string) (paths []string) {
 		path := filepath.Join(folder, e.Name())
 		relative, _ := filepath.Rel(v.folder, path)
 		switch {
-		case isHidden(path), manifest.IsKustomization(path):
+		case e.IsDir() && isHidden(path), manifest.IsKustomization(path):
 		case e.IsDir() && directory == nil && kustomizationIn(path) != "":
 			paths = append(paths, "./"+relative)
 		case e.IsDir() && (directory == nil || directory.Recurse):

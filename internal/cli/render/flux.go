@@ -17,6 +17,9 @@ import (
 // substituteKey is the label or annotation by which an object opts out of variables.
 const substituteKey = "kustomize.toolkit.fluxcd.io/substitute"
 
+// fluxObject tells Flux's Kustomization from kustomize's, since it too may be saved as kustomization.yaml.
+var fluxObject = regexp.MustCompile(`(?m)^\x{FEFF}?apiVersion:\W*kustomize\.toolkit\.fluxcd\.io/`)
+
 type postBuild struct {
 	Substitute     map[string]string
 	SubstituteFrom []struct{ Kind, Name string }
@@ -25,13 +28,11 @@ type postBuild struct {
 func (b *build) readFluxKustomization(by manifest.Document, data []byte) ([]*deployment, error) {
 	var k struct {
 		Spec struct {
-			TargetNamespace, NamePrefix, NameSuffix string
-			Images                                  []types.Image
-			Patches                                 []types.Patch
-			Components                              []string
-			IgnoreMissingComponents                 bool
-			CommonMetadata                          struct{ Labels, Annotations map[string]string }
-			PostBuild                               postBuild
+			types.Kustomization
+			TargetNamespace         string
+			IgnoreMissingComponents bool
+			CommonMetadata          types.ObjectMeta
+			PostBuild               postBuild
 		}
 	}
 	if err := json.Unmarshal(data, &k); err != nil {
@@ -41,10 +42,11 @@ func (b *build) readFluxKustomization(by manifest.Document, data []byte) ([]*dep
 	if folder == "" {
 		return nil, nil
 	}
-	s.Components = slices.DeleteFunc(s.Components, func(path string) bool { return s.IgnoreMissingComponents && !isFolder(resolve(folder, path)) })
-	return []*deployment{{field: "spec.path", folder: folder, metadata: s.CommonMetadata, postBuild: s.PostBuild, settings: types.Kustomization{
-		Namespace: s.TargetNamespace, NamePrefix: s.NamePrefix, NameSuffix: s.NameSuffix, Images: s.Images, Patches: s.Patches, Components: s.Components,
-	}}}, nil
+	s.Namespace = s.TargetNamespace
+	return []*deployment{{
+		field: "spec.path", folder: folder, settings: s.Kustomization,
+		ignoreMissingComponents: s.IgnoreMissingComponents, metadata: s.CommonMetadata, postBuild: s.PostBuild,
+	}}, nil
 }
 
 // configMaps are those of the input, by namespace and name. Plain files are searched only once one is asked for.
@@ -55,7 +57,7 @@ type configMaps struct {
 
 type configMap struct {
 	Data map[string]string
-	// cluster is as in build.
+	// cluster is as in deployment.
 	cluster string
 }
 
@@ -94,7 +96,7 @@ type variables struct {
 func (c *configMaps) variablesOf(d *deployment) variables {
 	v := variables{values: map[string]string{}}
 	for _, from := range d.postBuild.SubstituteFrom {
-		if data, known := c.find(d.by.Text("metadata.namespace")+"/"+from.Name, d.parent.cluster); known && from.Kind == "ConfigMap" {
+		if data, known := c.find(d.by.Text("metadata.namespace")+"/"+from.Name, d.cluster); known && from.Kind == "ConfigMap" {
 			maps.Copy(v.values, data)
 		} else {
 			v.incomplete = true

@@ -50,8 +50,10 @@ func New(paths []string, stdin io.Reader) *Input {
 			return true
 		}
 		repo.names[path] = cmp.Or(repo.names[path], name)
-		if manifest.IsKustomization(name) && isFile(path) {
-			kustomizations[manifest.Canonical(filepath.Dir(name))], used[path] = true, true
+		if manifest.IsKustomization(name) {
+			if text, _ := repo.read(path); isFile(path) && !fluxObject.Match(text) {
+				kustomizations[manifest.Canonical(filepath.Dir(name))], used[path] = true, true
+			}
 		}
 		return used[path] && isFile(path)
 	}

@@ -21,6 +21,9 @@ const kustomizeHint = `render it first, as in "kustomize build FOLDER | hostfenc
 // remote matches all that kustomize would download or clone.
 var remote = regexp.MustCompile(`(?i)^(git::|https?:|[a-z]+://|github\.com[/:]|[a-z][a-z0-9-]*@.*[/:])`)
 
+// credentials are kept out of messages.
+var credentials = regexp.MustCompile(`://[^/@]*@`)
+
 // An entry is an item of one of a kustomization's lists.
 type entry struct {
 	list  string
@@ -137,7 +140,7 @@ func (v *view) rewrite(k *types.Kustomization, folder string, skipped func(e ent
 	var failure error
 	filterPaths(k, func(e entry, path string) bool {
 		if remote.MatchString(path) {
-			skipped(e, fmt.Sprintf("%.200q is remote; %s", withoutCredentials(path), kustomizeHint))
+			skipped(e, fmt.Sprintf("%.200q is remote; %s", credentials.ReplaceAllString(path, "://"), kustomizeHint))
 			return false
 		}
 		if !v.repo.holds(resolve(folder, path)) {
@@ -169,7 +172,3 @@ func (v *view) rewrite(k *types.Kustomization, folder string, skipped func(e ent
 	}
 	return text, err
 }
-
-var credentials = regexp.MustCompile(`://[^/@]*@`)
-
-func withoutCredentials(url string) string { return credentials.ReplaceAllString(url, "://") }

@@ -1,10 +1,11 @@
 package render
 
 import (
-	"slices"
+	"cmp"
 	"strconv"
 	"strings"
 
+	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/hostfence/hostfence/internal/cli/manifest"
@@ -33,26 +34,24 @@ func (v *view) mark(file string, node *yaml.RNode) {
 		for _, item := range items.Content {
 			v.mark(file, yaml.NewRNode(item))
 		}
-	} else if key, _ := child(node.YNode(), "metadata"); key != nil {
+	} else if node.GetKind() != "" || node.Field("metadata") != nil {
 		_ = node.PipeE(yaml.SetAnnotation(sourceAnnotation, strconv.Itoa(len(v.sources))))
 		v.sources = append(v.sources, source{file, node})
 	}
 }
 
 // addObject does what a deployer does after the build. An object with no source, such as a generated ConfigMap, is placed at the build.
-func (v *view) addObject(node *yaml.RNode, marshal func() ([]byte, error)) error {
+func (v *view) addObject(r *resource.Resource) (err error) {
 	o, written := object{at: v.at}, &yaml.Node{}
-	if i, err := strconv.Atoi(node.GetAnnotations()[sourceAnnotation]); err == nil && i >= 0 && i < len(v.sources) {
+	if i, notMarked := strconv.Atoi(r.GetAnnotations()[sourceAnnotation]); notMarked == nil && i >= 0 && i < len(v.sources) {
 		written = v.sources[i].node.YNode()
 		o.at.File, o.at.Line = v.sources[i].file, written.Line
-		if err := node.PipeE(yaml.ClearAnnotation(sourceAnnotation)); err != nil {
-			return err
-		} else if err := yaml.ClearEmptyAnnotations(node); err != nil {
-			return err
-		}
+		err = cmp.Or(r.PipeE(yaml.ClearAnnotation(sourceAnnotation)), yaml.ClearEmptyAnnotations(&r.RNode))
 	}
-	var err error
-	if o.text, err = v.deployment.finish(node, marshal); err != nil {
+	if err == nil {
+		o.text, err = v.deployment.finish(r)
+	}
+	if err != nil {
 		return v.refuse(o.at, err.Error())
 	}
 	roots, errs := manifest.Trees(o.at.File, o.text)
@@ -89,15 +88,9 @@ func sameItem(list, item *yaml.Node, index int) *yaml.Node {
 		return nil
 	}
 	if _, name := child(item, "name"); name != nil {
-		hasName := func(n *yaml.Node) bool {
-			_, other := child(n, "name")
-			return other != nil && other.Value == name.Value
-		}
-		if index >= len(list.Content) || !hasName(list.Content[index]) {
-			index = slices.IndexFunc(list.Content, hasName)
-		}
-	}
-	if index < 0 || index >= len(list.Content) {
+		found, _ := yaml.NewRNode(list).Pipe(yaml.MatchElement("name", name.Value))
+		return found.YNode()
+	} else if index >= len(list.Content) {
 		return nil
 	}
 	return list.Content[index]

@@ -21,53 +21,45 @@ func plan(repo *repository, files *manifest.Input, kustomizations, used map[stri
 			deployers = append(deployers, d)
 		}
 	})
-	var starts []*build
-	for _, folder := range repo.outermost(slices.Sorted(maps.Keys(kustomizations))) {
-		b := newBuild(repo, folder, nil)
-		b.run()
-		maps.Copy(used, b.used)
-		starts = append(starts, b)
-	}
+	starts := repo.buildOutermost(slices.Sorted(maps.Keys(kustomizations)))
+	known := configMaps{files: files, byName: map[string][]configMap{}}
 	var queue []*deployment
+	for _, b := range starts {
+		maps.Copy(used, b.used)
+	}
 	for _, d := range deployers {
 		if file := manifest.Canonical(d.File); !used[file] {
-			plain := &build{repo: repo, file: file, cluster: filepath.Dir(file)}
-			starts, queue = append(starts, plain), append(queue, plain.deploymentsOf(d)...)
+			plain := &build{repo: repo, file: file}
+			starts, queue = append(starts, plain), append(queue, plain.deploymentsOf(d, filepath.Dir(file))...)
 		}
 	}
-	known := configMaps{files: files, byName: map[string][]configMap{}}
 	for _, b := range starts {
-		queue = append(queue, b.discover(&known)...)
+		queue = append(queue, b.discover(&known, b.folder)...)
 	}
 	deploy(queue, &known)
 	return applied(starts)
 }
 
-// outermost returns the folders whose kustomization no other includes, and one from each cycle.
-func (r *repository) outermost(folders []string) (outer []string) {
+// buildOutermost builds the folders whose kustomization no other includes, and one from each cycle, for its error.
+func (r *repository) buildOutermost(folders []string) (builds []*build) {
 	included, reached := map[string]bool{}, map[string]bool{}
 	for _, folder := range folders {
 		for _, path := range r.referencesOf(folder) {
 			r.reach(path, included)
 		}
 	}
-	for _, inCycle := range []bool{false, true} {
+	for _, isIncluded := range []bool{false, true} {
 		for _, folder := range folders {
-			if !reached[folder] && included[folder] == inCycle && (!inCycle || r.includesItself(folder)) {
-				outer = append(outer, folder)
-				r.reach(folder, reached)
+			if reached[folder] || included[folder] != isIncluded {
+				continue
+			}
+			if b := runBuild(r, folder, nil); !isIncluded || len(b.errs) > 0 {
+				builds = append(builds, b)
+				maps.Copy(reached, b.used)
 			}
 		}
 	}
-	return outer
-}
-
-func (r *repository) includesItself(folder string) bool {
-	below := map[string]bool{}
-	for _, path := range r.referencesOf(folder) {
-		r.reach(path, below)
-	}
-	return below[folder]
+	return builds
 }
 
 // reach adds a path to the set and, if it is a kustomization's folder, all that this names. It works where a build fails.
@@ -81,18 +73,19 @@ func (r *repository) reach(path string, set map[string]bool) {
 }
 
 // discover notes the ConfigMaps among the build's objects, and returns what the deployers among them deploy.
-func (b *build) discover(known *configMaps) (found []*deployment) {
+func (b *build) discover(known *configMaps, cluster string) (found []*deployment) {
 	b.mentioning(append(deployerGroups(), "kind: ConfigMap"), func(d manifest.Document) {
-		if known.add(d, b.cluster); isDeployer(d) {
-			found = append(found, b.deploymentsOf(d)...)
+		if known.add(d, cluster); isDeployer(d) {
+			found = append(found, b.deploymentsOf(d, cluster)...)
 		}
 	}, nil)
 	return found
 }
 
-// deploy builds each deployment once, and those that the results hold.
+// deploy builds each deployment once, and those that the results hold. Those are followed once for each cluster,
+// since two clusters may deploy the same folder of deployers and give them different variables.
 func deploy(queue []*deployment, known *configMaps) {
-	done := map[string]*build{}
+	done, followed := map[string]*build{}, map[[2]string]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		d := queue[0]
 		// A later build may yet give the ConfigMap that is missing.
@@ -106,9 +99,10 @@ func deploy(queue []*deployment, known *configMaps) {
 			d.parent.errs = append(d.parent.errs, &manifest.Error{Position: d.by.Position, Problem: fmt.Sprintf("there are more than the limit of %d folders to deploy; check fewer at once", maxDeployments)})
 			continue
 		} else if done[key] == nil {
-			b := newBuild(d.parent.repo, d.folder, d)
-			b.run()
-			done[key], queue = b, append(queue, b.discover(known)...)
+			done[key] = runBuild(d.parent.repo, d.folder, d)
+		}
+		if inCluster := [2]string{key, d.cluster}; !followed[inCluster] {
+			followed[inCluster], queue = true, append(queue, done[key].discover(known, d.cluster)...)
 		}
 		d.parent.deploys = append(d.parent.deploys, done[key])
 	}

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,11 +17,7 @@ import (
 func (v *view) load(folder, entry string) ([]*resource.Resource, error) {
 	text, path := []byte(entry), resolve(folder, entry)
 	if isFolder(path) {
-		built, err := v.kustomize(path)
-		if err != nil {
-			return nil, err
-		}
-		return built.Resources(), nil
+		return v.kustomize(path)
 	}
 	if isFile(path) || !strings.ContainsAny(entry, "\n{") {
 		var err error
@@ -89,6 +86,11 @@ func (v *view) tolerateMissingObjects(k *types.Kustomization, folder string) err
 			k.Patches = append(k.Patches, types.Patch{Patch: part.MustString(), Target: &types.Selector{ResId: target}, Options: p.Options})
 		}
 	}
+	for _, r := range k.Replicas {
+		target := resid.NewResId(resid.Gvk{Kind: "Deployment|StatefulSet|ReplicaSet|ReplicationController"}, regexp.QuoteMeta(r.Name))
+		k.Patches = append(k.Patches, types.Patch{Patch: fmt.Sprintf("- {op: add, path: /spec/replicas, value: %d}", r.Count), Target: &types.Selector{ResId: target}})
+	}
+	k.Replicas = nil
 	merges := func(g types.GeneratorArgs) bool { return g.Behavior == "merge" || g.Behavior == "replace" }
 	k.ConfigMapGenerator = slices.DeleteFunc(k.ConfigMapGenerator, func(g types.ConfigMapArgs) bool { return merges(g.GeneratorArgs) })
 	k.SecretGenerator = slices.DeleteFunc(k.SecretGenerator, func(g types.SecretArgs) bool { return merges(g.GeneratorArgs) })

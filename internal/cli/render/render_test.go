@@ -146,6 +146,26 @@ func TestWhatIsApplied(t *testing.T) {
 		"Argo CD gives a namespace to the objects without one, in the files that it takes": {files{
 			"app.yaml": argo("{path: site, directory: {exclude: '{x,y}.*'}}"), "site/a.yaml": pod("p", "a"), "site/b.yaml": pod("q, namespace: blue", "a"), "site/x.yaml": pod("x", "a"), "site/z/z.yaml": pod("z", "a"),
 		}, []string{"site/a.yaml:7 [site by Application app] red/p a", "site/b.yaml:7 [site by Application app] blue/q a", "site/x.yaml:7 [] /x a", "site/z/z.yaml:7 [] /z a"}},
+		"two clusters that share a folder of deployers each have their variables": {files{
+			"one/sync.yaml": flux("all", "{path: shared}") + "---\n" + settings("a"), "two/sync.yaml": flux("all", "{path: shared}") + "---\n" + settings("b"),
+			"shared/apps.yaml": flux("apps", "{path: apps, postBuild: {substituteFrom: [{kind: ConfigMap, name: vars}]}}"), "apps/pod.yaml": pod("p", "${image}"),
+		}, []string{"apps/pod.yaml:7 [apps by Kustomization flux/apps] /p a", "apps/pod.yaml:7 [apps by Kustomization flux/apps] /p b"}},
+		"Flux's patches reach a file whose name begins with a dot": {files{
+			"sync.yaml":      flux("a", "{path: site, patches: [{target: {kind: Pod}, patch: '- {op: replace, path: /spec/containers/0/image, value: b}'}], components: [absent], ignoreMissingComponents: true}"),
+			"site/.pod.yaml": pod("p", "a"),
+		}, []string{"site/.pod.yaml:7 [site by Kustomization flux/a] /p b"}},
+		"Flux's Kustomization may be saved as kustomization.yaml": {files{
+			"a/kustomization.yaml": flux("a", "{path: site, targetNamespace: red}"), "b/c/kustomization.yaml": flux("b", "{path: site, targetNamespace: blue}"),
+			"b/kustomization.yaml": "resources: [c/kustomization.yaml]", "site/pod.yaml": pod("p", "a"),
+		}, []string{"site/pod.yaml:7 [site by Kustomization flux/b] blue/p a", "site/pod.yaml:7 [site by Kustomization flux/a] red/p a"}},
+		"replicas for a remote base's Deployment do not fail the build": {files{
+			"kustomization.yaml": "resources: [pod.yaml, 'ssh://127.0.0.1:1/a/b']\nreplicas: [{name: remote, count: 2}]", "pod.yaml": pod("p", "a"),
+		}, []string{"pod.yaml:7 [.] /p a", `gap kustomization.yaml:1 resources[1]: "ssh://127.0.0.1:1/a/b" is remote`}},
+		"Argo CD's folder keeps an object with no metadata": {files{"app.yaml": argo("{path: site}"), "site/a.yaml": "{apiVersion: v1, kind: Pod, spec: {containers: [{image: a}]}}"},
+			[]string{"site/a.yaml:1 [site by Application app] red/ a"}},
+		"each source of an Application is deployed or is a gap": {files{
+			"app.yaml": argo("{}, sources: [{chart: c}, {ref: values}, {path: site}, {plugin: {name: x}}, null]"), "site/a.yaml": pod("p", "a"),
+		}, []string{"site/a.yaml:7 [site by Application app] red/p a", "gap app.yaml:4 spec.sources[0]: its objects come from a Helm chart", "gap app.yaml:4 spec.sources[3].plugin: its objects come from a plugin"}},
 		"Argo CD's kustomize options": {files{
 			"app.yaml": argo("{path: site, kustomize: {nameSuffix: -x, images: ['a=r.example:5000/b:2']}}"), "site/kustomization.yaml": "resources: [pod.yaml]", "site/pod.yaml": pod("p", "a:1"),
 		}, []string{"site/pod.yaml:7 [site by Application app] red/p-x r.example:5000/b:2"}},
@@ -168,8 +188,43 @@ func TestWhatIsApplied(t *testing.T) {
 	}
 }
 
+func TestFilesSavedOnWindowsGiveTheSameResult(t *testing.T) {
+	tree := files{
+		"sync.yaml":               flux("a", "{path: site, postBuild: {substituteFrom: [{kind: ConfigMap, name: vars}]}}"),
+		"vars/kustomization.yaml": "namespace: flux\nconfigMapGenerator:\n- {name: vars, envs: [vars.env], options: {disableNameSuffixHash: true}}\n", "vars/vars.env": "tag=v1\n",
+		"site/kustomization.yaml": "resources:\n- pods.yaml\npatches:\n- path: merge.yaml\n- {path: ops.json, target: {name: r}}\n",
+		"site/pods.yaml":          pod("p", "a") + "---\n" + pod("q", "a") + "---\n" + pod("r", "a"),
+		"site/merge.yaml":         "---\n" + pod("p", "b:${tag}") + "---\n" + pod("q", "c"),
+		"site/ops.json":           "[\n" + `{"op": "replace", "path": "/spec/containers/0/image", "value": "d"}` + "\n]\n",
+	}
+	const by = " [site by Kustomization flux/a] "
+	for range 2 {
+		enter(t, tree)
+		if diff := cmp.Diff([]string{"site/pods.yaml:7" + by + "/p b:v1", "site/pods.yaml:15" + by + "/q c", "site/pods.yaml:23" + by + "/r d"}, outcome(".")); diff != "" {
+			t.Error(diff)
+		}
+		for name, text := range tree {
+			tree[name] = "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n")
+		}
+	}
+}
+
+func TestARenamedNamespaceKeepsItsLabels(t *testing.T) {
+	enter(t, files{"kustomization.yaml": "namespace: new\nresources: [ns.yaml]", "ns.yaml": "{apiVersion: v1, kind: Namespace, metadata: {name: old, labels: {tenant: red}}}"})
+	var got []string
+	render.New([]string{"."}, nil).Read(func(d manifest.Document) {
+		got = append(got, d.Text("metadata.name"), d.Text("metadata.labels.tenant"))
+	})
+	if diff := cmp.Diff([]string{"new", "red"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestACycleIsOneError(t *testing.T) {
-	enter(t, files{"a/kustomization.yaml": "resources: [../b]", "b/kustomization.yaml": "resources: [../a]"})
+	enter(t, files{
+		"a/kustomization.yaml": "resources: [../b]", "b/kustomization.yaml": "resources: [../a, ../0]",
+		"0/kustomization.yaml": "resources: [pod.yaml]", "0/pod.yaml": pod("p", "a"),
+	})
 	if got := outcome("."); len(got) != 1 || !strings.HasPrefix(got[0], "error a/kustomization.yaml:1: ") || !strings.Contains(got[0], "cycle detected") {
 		t.Errorf("got %q", got)
 	}

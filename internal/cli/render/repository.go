@@ -3,7 +3,6 @@ package render
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,8 +17,6 @@ const (
 	maxFileBytes = 32 << 20
 	outsideHint  = " outside the repository, so it was not read; add what is there with -f."
 )
-
-var errTooLarge = fmt.Errorf("larger than the limit of %d MiB for a file that is built; render it first, and pipe the result into -f -", maxFileBytes>>20)
 
 // repository is all that may be read. Its methods take canonical paths.
 type repository struct {
@@ -77,21 +74,15 @@ func (r *repository) name(path string) string {
 
 // read refuses all but regular files, since a pipe would block.
 func (r *repository) read(path string) ([]byte, error) {
-	if !r.holds(path) {
+	switch info, err := os.Stat(path); {
+	case !r.holds(path):
 		return nil, errors.New("it is outside the repository")
-	} else if !isFile(path) {
+	case err != nil || !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a file", r.name(path))
+	case info.Size() > maxFileBytes:
+		return nil, fmt.Errorf("larger than the limit of %d MiB for a file that is built; render it first, and pipe the result into -f -", maxFileBytes>>20)
 	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	text, err := io.ReadAll(io.LimitReader(f, maxFileBytes+1))
-	if len(text) > maxFileBytes {
-		return nil, errTooLarge
-	}
-	return text, err
+	return os.ReadFile(path)
 }
 
 // findFolder returns the folder that a deployer in the given file means by a path from its repository's root, or nothing.

@@ -71,7 +71,7 @@ func (v *view) ReadFile(name string) ([]byte, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case manifest.IsKustomization(name):
+	case manifest.IsKustomization(name) && !v.resources[path]:
 		return v.readKustomization(filepath.Dir(name), v.repo.name(path), text, roots)
 	case !v.resources[path]:
 		return text, nil
