@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,28 +39,24 @@ type Input struct {
 func New(paths []string, stdin io.Reader) *Input {
 	paths = slices.Sorted(slices.Values(paths))
 	in, repo := &Input{files: manifest.NewInput(paths, stdin)}, newRepository(paths)
-	kustomizations, used := map[string]bool{}, map[string]bool{}
+	kustomizations, used, seen := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	in.files.Skip = func(name string) bool {
 		path := manifest.Canonical(name)
-		if !repo.holds(path) {
-			if info, err := os.Stat(name); err == nil && !isHidden(name) && (info.IsDir() || isManifest(name)) {
+		switch {
+		case seen[name]:
+		case !repo.holds(path):
+			if !isHidden(name) && (isFolder(path) || isFile(path) && isManifest(name)) {
 				in.NotRendered = append(in.NotRendered, Gap{Position: manifest.Position{File: name}, Message: "this link leads" + outsideHint})
 			}
-			return true
-		}
-		repo.names[path] = cmp.Or(repo.names[path], name)
-		if manifest.IsKustomization(name) {
-			if text, _ := repo.read(path); isFile(path) && !fluxObject.Match(text) {
+		case manifest.IsKustomization(name) && isFile(path):
+			if text, _ := repo.read(path); !fluxObject.Match(text) {
 				kustomizations[manifest.Canonical(filepath.Dir(name))], used[path] = true, true
 			}
 		}
-		return used[path] && isFile(path)
-	}
-	in.builds = plan(repo, in.files, kustomizations, used)
-	in.files.Skip = func(name string) bool {
-		path := manifest.Canonical(name)
+		seen[name], repo.names[path] = true, cmp.Or(repo.names[path], name)
 		return !repo.holds(path) || used[path] && isFile(path)
 	}
+	in.builds = plan(repo, in.files, kustomizations, used)
 	for _, b := range in.builds {
 		maps.Copy(used, b.used)
 		in.NotRendered, in.errs = append(in.NotRendered, b.gaps...), append(in.errs, b.errs...)

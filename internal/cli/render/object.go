@@ -28,6 +28,19 @@ type object struct {
 	lines []int32
 }
 
+// markAll returns a resource file as kustomize is to see it.
+func (v *view) markAll(file string, roots []*yaml.Node) (text []byte, err error) {
+	for _, root := range roots {
+		node := yaml.NewRNode(root)
+		if err := node.DeAnchor(); err != nil {
+			return nil, v.refuse(manifest.Position{File: file, Line: root.Line}, err.Error())
+		}
+		v.mark(file, node)
+		text = append(text, "---\n"+node.MustString()...)
+	}
+	return text, nil
+}
+
 // mark annotates an object, or each item of a list. What is no object is left for kustomize to refuse.
 func (v *view) mark(file string, node *yaml.RNode) {
 	if _, items := child(node.YNode(), "items"); items != nil && strings.HasSuffix(node.GetKind(), "List") {

@@ -26,15 +26,13 @@ func plan(repo *repository, files *manifest.Input, kustomizations, used map[stri
 	var queue []*deployment
 	for _, b := range starts {
 		maps.Copy(used, b.used)
+		queue = append(queue, b.discover(&known, b.folder)...)
 	}
 	for _, d := range deployers {
 		if file := manifest.Canonical(d.File); !used[file] {
 			plain := &build{repo: repo, file: file}
 			starts, queue = append(starts, plain), append(queue, plain.deploymentsOf(d, filepath.Dir(file))...)
 		}
-	}
-	for _, b := range starts {
-		queue = append(queue, b.discover(&known, b.folder)...)
 	}
 	deploy(queue, &known)
 	return applied(starts)
@@ -60,16 +58,6 @@ func (r *repository) buildOutermost(folders []string) (builds []*build) {
 		}
 	}
 	return builds
-}
-
-// reach adds a path to the set and, if it is a kustomization's folder, all that this names. It works where a build fails.
-func (r *repository) reach(path string, set map[string]bool) {
-	if !set[path] && r.holds(path) {
-		set[path] = true
-		for _, next := range r.referencesOf(path) {
-			r.reach(next, set)
-		}
-	}
 }
 
 // discover notes the ConfigMaps among the build's objects, and returns what the deployers among them deploy.
@@ -108,36 +96,33 @@ func deploy(queue []*deployment, known *configMaps) {
 	}
 }
 
-// applied returns the starts that nothing deploys, and all that they deploy. A start that is deployed gives way to
-// that build of it. Flux's bootstrap deploys itself, so such a start is followed before it gives way.
-func applied(starts []*build) (all []*build) {
-	var follow func(b *build, seen map[*build]bool, used map[string]bool) []*build
-	follow = func(b *build, seen map[*build]bool, used map[string]bool) (found []*build) {
-		for _, next := range b.deploys {
-			if !seen[next] {
-				seen[next] = true
-				maps.Copy(used, next.used)
-				found = append(append(found, next), follow(next, seen, used)...)
-			}
+// follow returns the builds that b deploys, directly or not, and that are not yet seen. It adds their files to used.
+func (b *build) follow(seen map[*build]bool, used map[string]bool) (found []*build) {
+	for _, next := range b.deploys {
+		if !seen[next] {
+			seen[next] = true
+			maps.Copy(used, next.used)
+			found = append(append(found, next), next.follow(seen, used)...)
 		}
-		return found
 	}
+	return found
+}
+
+// applied returns the starts that nothing deploys, and all that they deploy. A start that is deployed gives way to
+// that build of it. Flux's bootstrap deploys itself, so such a start is followed before it gives way, and any other cycle last.
+func applied(starts []*build) (all []*build) {
 	perhapsDeployed, seen := map[string]bool{}, map[*build]bool{}
 	for _, b := range starts {
-		follow(b, seen, perhapsDeployed)
+		b.follow(seen, perhapsDeployed)
 	}
+	outermost := slices.DeleteFunc(slices.Clone(starts), func(b *build) bool { return perhapsDeployed[b.file] })
+	bootstraps := slices.DeleteFunc(slices.Clone(starts), func(b *build) bool {
+		return !slices.ContainsFunc(b.deploys, func(next *build) bool { return next.used[b.file] })
+	})
 	deployed, seen := map[string]bool{}, map[*build]bool{}
-	for _, comesNext := range []func(*build) bool{
-		func(b *build) bool { return !perhapsDeployed[b.file] },
-		func(b *build) bool {
-			return slices.ContainsFunc(b.deploys, func(next *build) bool { return next.used[b.file] })
-		},
-		func(*build) bool { return true },
-	} {
-		for _, b := range starts {
-			if !deployed[b.file] && comesNext(b) {
-				all = append(all, follow(b, seen, deployed)...)
-			}
+	for _, b := range slices.Concat(outermost, bootstraps, starts) {
+		if !deployed[b.file] {
+			all = append(all, b.follow(seen, deployed)...)
 		}
 	}
 	return append(slices.DeleteFunc(starts, func(b *build) bool { return deployed[b.file] }), all...)

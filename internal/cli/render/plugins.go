@@ -54,7 +54,7 @@ func (v *view) builtinPlugins(folder, entry string) (configs []string, others bo
 		for _, replacement := range files.Replacements {
 			paths = append(paths, replacement.Path)
 		}
-		if unreadable || r.GetApiVersion() != "builtin" || r.GetKind() == "HelmChartInflationGenerator" || slices.ContainsFunc(paths, remote.MatchString) {
+		if unreadable || r.GetApiVersion() != "builtin" || r.GetKind() == "HelmChartInflationGenerator" || slices.ContainsFunc(paths, isRemote) {
 			others = true
 		} else {
 			configs = append(configs, string(text))

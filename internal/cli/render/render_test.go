@@ -99,9 +99,9 @@ func TestWhatIsApplied(t *testing.T) {
 		}, []string{"list.yaml:4 [.] /p a", "list.yaml:4 [.] /q a"}},
 		"what needs a network or a program is one gap each, and the rest is built": {files{
 			"a/kustomization.yaml": "resources: [../base]", "b/kustomization.yaml": "resources: [../base]",
-			"base/kustomization.yaml": "resources:\n- pod.yaml\n- ssh://git:secret@127.0.0.1:1/a/b\nhelmCharts: [{name: c}]\ngenerators: [plugin.yaml]\npatches: [{path: patch.yaml}]",
+			"base/kustomization.yaml": "resources:\n- pod.yaml\n- file://git:secret@/absent/b\nhelmCharts: [{name: c}]\ngenerators: [plugin.yaml]\npatches: [{path: patch.yaml}]",
 			"base/pod.yaml":           pod("p", "a"), "base/patch.yaml": pod("remote", "r") + "---\n" + pod("p", "b"), "base/plugin.yaml": "{apiVersion: example.com/v1, kind: Plugin, metadata: {name: x}}",
-		}, []string{"base/pod.yaml:7 [a] /p b", "base/pod.yaml:7 [b] /p b", `gap base/kustomization.yaml:3 resources[1]: "ssh://127.0.0.1:1/a/b" is remote`,
+		}, []string{"base/pod.yaml:7 [a] /p b", "base/pod.yaml:7 [b] /p b", `gap base/kustomization.yaml:3 resources[1]: "file:///absent/b" is remote`,
 			"gap base/kustomization.yaml:4 helmCharts[0]: its objects come from a Helm chart", "gap base/kustomization.yaml:5 generators[0]: this needs a program or a download"}},
 		"a built-in transformer runs, from a folder too": {files{
 			"kustomization.yaml": "resources: [pod.yaml]\ntransformers: [t]", "pod.yaml": pod("p", "a"), "t/kustomization.yaml": "resources: [t.yaml]",
@@ -125,7 +125,26 @@ func TestWhatIsApplied(t *testing.T) {
 			[]string{"error pod.yaml:1: aliases expand this document past the limit of 100 times its size or 16 MiB"}},
 		"aliases in an inline patch are bounded": {files{"kustomization.yaml": fmt.Sprintf("patches: [{patch: %q}]", pod("p", "a")+bomb)},
 			[]string{"error kustomization.yaml:1: " + overLimit}},
-		"bases that double at each level are bounded": {doubling, []string{"error 30/kustomization.yaml:1: " + overLimit}},
+		"bases that double at each level are bounded":     {doubling, []string{"error 30/kustomization.yaml:1: " + overLimit}},
+		"a folder that is its own transformer is bounded": {files{"kustomization.yaml": "transformers: [.]"}, []string{"error kustomization.yaml:1: " + overLimit}},
+		"deployers that deploy each other are built once": {files{
+			"a/sync.yaml": flux("b", "{path: b, targetNamespace: red}"), "b/sync.yaml": flux("a", "{path: a}"), "b/pod.yaml": pod("p", "a"),
+		}, []string{"b/pod.yaml:7 [b by Kustomization flux/b] red/p a"}},
+		"a deployer cannot reach outside the repository": {files{
+			"../out/pod.yaml": pod("out", "a"), "../extra/kustomization.yaml": "kind: Component\nresources: [../out/pod.yaml]", "site/pod.yaml": pod("p", "a"),
+			"a.yaml": flux("a", "{path: ../out}"), "b.yaml": flux("b", "{path: site, components: [../../extra]}"), "c.yaml": argo("{path: link}"), "link": "->../out",
+		}, []string{"site/pod.yaml:7 [site by Kustomization flux/b] /p a", `gap a.yaml:4 spec.path: it deploys the folder "out" of a repository, which is not in the input`,
+			`gap b.yaml:4 spec.path: "../../extra" is outside the repository, so it was not read`,
+			`gap c.yaml:4 spec.source.path: it deploys the folder "link" of a repository, which is not in the input`, "gap link : this link leads outside the repository, so it was not read"}},
+		"Flux's variables: escaped, unset, and switched off": {files{
+			"sync.yaml": flux("a", "{path: site, postBuild: {substitute: {tag: v2}}}"), "site/a.yaml": pod("p", "a$${tag}${unset}:${tag}"),
+			"site/b.yaml": pod("q, labels: {kustomize.toolkit.fluxcd.io/substitute: disabled}", "a:${tag}"),
+		}, []string{"site/a.yaml:7 [site by Kustomization flux/a] /p a${tag}:v2", "site/b.yaml:7 [site by Kustomization flux/a] /q a:${tag}"}},
+		"Argo CD's patches, components and namespace": {files{
+			"app.yaml":                argo("{path: site, kustomize: {namespace: blue, namePrefix: x-, components: [../extra], patches: [{target: {name: p}, patch: '- {op: replace, path: /spec/containers/0/image, value: b}'}]}}"),
+			"site/kustomization.yaml": "namePrefix: own-\nresources: [pod.yaml]", "site/pod.yaml": pod("p", "a"),
+			"extra/kustomization.yaml": "kind: Component\nresources: [pod.yaml]", "extra/pod.yaml": pod("q", "e"),
+		}, []string{"site/pod.yaml:7 [site by Application app] blue/x-p b", "extra/pod.yaml:7 [site by Application app] blue/x-q e"}},
 		"Flux edits the kustomization, which is then not built by itself": {files{
 			"sync.yaml":               flux("site", "{path: ./site, targetNamespace: red, images: [{name: a, newName: c}], components: [../extra]}"),
 			"site/kustomization.yaml": "namespace: blue\nresources: [pod.yaml]\nimages: [{name: a, newName: b}]", "site/pod.yaml": pod("p", "a"),
@@ -159,8 +178,8 @@ func TestWhatIsApplied(t *testing.T) {
 			"b/kustomization.yaml": "resources: [c/kustomization.yaml]", "site/pod.yaml": pod("p", "a"),
 		}, []string{"site/pod.yaml:7 [site by Kustomization flux/b] blue/p a", "site/pod.yaml:7 [site by Kustomization flux/a] red/p a"}},
 		"replicas for a remote base's Deployment do not fail the build": {files{
-			"kustomization.yaml": "resources: [pod.yaml, 'ssh://127.0.0.1:1/a/b']\nreplicas: [{name: remote, count: 2}]", "pod.yaml": pod("p", "a"),
-		}, []string{"pod.yaml:7 [.] /p a", `gap kustomization.yaml:1 resources[1]: "ssh://127.0.0.1:1/a/b" is remote`}},
+			"kustomization.yaml": "resources: [pod.yaml, 'file:///absent/b']\nreplicas: [{name: remote, count: 2}]", "pod.yaml": pod("p", "a"),
+		}, []string{"pod.yaml:7 [.] /p a", `gap kustomization.yaml:1 resources[1]: "file:///absent/b" is remote`}},
 		"Argo CD's folder keeps an object with no metadata": {files{"app.yaml": argo("{path: site}"), "site/a.yaml": "{apiVersion: v1, kind: Pod, spec: {containers: [{image: a}]}}"},
 			[]string{"site/a.yaml:1 [site by Application app] red/ a"}},
 		"each source of an Application is deployed or is a gap": {files{
@@ -220,6 +239,79 @@ func TestARenamedNamespaceKeepsItsLabels(t *testing.T) {
 	}
 }
 
+func TestADeployerSetsLabelsAndReplicas(t *testing.T) {
+	for deployer, want := range map[string][]string{
+		flux("a", "{path: site, commonMetadata: {labels: {team: red}, annotations: {note: hi}}}"):                                      {"red", "", "hi", "1"},
+		argo("{path: site, kustomize: {commonLabels: {team: red}, commonAnnotations: {note: hi}, replicas: [{name: web, count: 3}]}}"): {"red", "red", "hi", "3"},
+	} {
+		enter(t, files{"sync.yaml": deployer, "site/kustomization.yaml": "resources: [web.yaml]", "site/web.yaml": "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 1}}"})
+		var got []string
+		render.New([]string{"."}, nil).Read(func(d manifest.Document) {
+			if d.GVK.Kind == "Deployment" {
+				got = append(got, d.Text("metadata.labels.team"), d.Text("spec.template.metadata.labels.team"), d.Text("metadata.annotations.note"), d.Text("spec.replicas"))
+			}
+		})
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%s%s", deployer, diff)
+		}
+	}
+}
+
+func TestAFailedBuildSaysWhy(t *testing.T) {
+	for kustomization, want := range map[string]string{
+		"resources: [absent.yaml]":                            "absent.yaml is not a file",
+		"resources: [pod.yaml, pod.yaml]":                     "may not add resource with an already registered id",
+		"resources: [pod.yaml]\npatches: [{path: other.yml}]": "no resource matches strategic merge patch",
+		"resources: [repeated.txt]":                           `"image" already defined`,
+		"resources: [nameless.txt]":                           "missing metadata.name",
+	} {
+		enter(t, files{
+			"kustomization.yaml": kustomization, "pod.yaml": pod("p", "a"), "other.yml": pod("other", "a"),
+			"repeated.txt": pod("p", "a") + "    image: b\n", "nameless.txt": "{apiVersion: v1, kind: Pod, metadata: {}}",
+		})
+		if got := outcome("kustomization.yaml"); len(got) != 1 || !strings.HasPrefix(got[0], "error ") || !strings.Contains(got[0], want) {
+			t.Errorf("%s: want one error with %q, got %q", kustomization, want, got)
+		}
+	}
+}
+
+func TestAnAbsolutePathMustBeInTheRepository(t *testing.T) {
+	outside := filepath.Join(t.TempDir(), "pod.yaml")
+	if err := os.WriteFile(outside, []byte(pod("out", "a")), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	for _, text := range []string{"resources: [PATH]", "patches: [{path: PATH}]", "configMapGenerator: [{name: x, files: [key=PATH]}]", "transformers: [PATH]"} {
+		enter(t, files{"kustomization.yaml": strings.ReplaceAll(text, "PATH", outside)})
+		if got := outcome("."); len(got) != 1 || !strings.HasSuffix(got[0], fmt.Sprintf("%q is outside the repository, so it was not read", outside)) {
+			t.Errorf("%s: got %q", text, got)
+		}
+	}
+}
+
+func TestNoProgramIsRun(t *testing.T) {
+	bin := t.TempDir()
+	for _, name := range []string{"git", "helm", "docker", "plugin"} {
+		if err := os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\n: > "+bin+"/ran\n"), 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("PATH", bin)
+	function := func(list, spec string) string {
+		return fmt.Sprintf("%s: [%q]", list, "{apiVersion: example.com/v1, kind: Plugin, metadata: {name: x, annotations: {config.kubernetes.io/function: '"+spec+"'}}}")
+	}
+	for _, text := range []string{
+		"resources: ['file://" + bin + "']", "components: ['git::file://" + bin + "']", "helmCharts: [{name: c}]", "helmChartInflationGenerator: [{chartName: c}]",
+		"generators: ['{apiVersion: builtin, kind: HelmChartInflationGenerator, metadata: {name: x}, name: c}']",
+		function("generators", "exec: {path: plugin}"), function("transformers", "container: {image: plugin}"),
+	} {
+		enter(t, files{"kustomization.yaml": text})
+		got := outcome(".")
+		if ran := os.Remove(filepath.Join(bin, "ran")) == nil; ran || len(got) != 1 || !strings.HasPrefix(got[0], "gap ") {
+			t.Errorf("%s: want one gap and no program, got %q", text, got)
+		}
+	}
+}
+
 func TestACycleIsOneError(t *testing.T) {
 	enter(t, files{
 		"a/kustomization.yaml": "resources: [../b]", "b/kustomization.yaml": "resources: [../a, ../0]",
@@ -249,5 +341,17 @@ func TestNothingIsDownloaded(t *testing.T) {
 		if got := outcome("."); len(got) != 1 || !strings.HasPrefix(got[0], "gap ") || requests.Swap(0) > 0 {
 			t.Errorf("%s: want one gap and no request, got %q", text, got)
 		}
+	}
+}
+
+func TestAKustomizationThatIsAlsoAResourceDownloadsNothing(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("there was a request") }))
+	defer server.Close()
+	enter(t, files{
+		"kustomization.yaml":      "resources: [base, base/kustomization.yaml]",
+		"base/kustomization.yaml": "kind: Kustomization\nmetadata: {name: base}\nresources: ['" + server.URL + "']",
+	})
+	if got, want := outcome("."), fmt.Sprintf("gap base/kustomization.yaml:3 resources[0]: %q is remote", server.URL); !slices.Contains(got, want) {
+		t.Errorf("want %q, got %q", want, got)
 	}
 }

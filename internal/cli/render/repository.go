@@ -26,10 +26,11 @@ type repository struct {
 	names map[string]string
 	// references has the paths that the kustomization of each folder names.
 	references map[string][]string
+	inclusions map[string]int
 }
 
 func newRepository(paths []string) *repository {
-	r := &repository{workingDir: manifest.Canonical("."), names: map[string]string{}, references: map[string][]string{}}
+	r := &repository{workingDir: manifest.Canonical("."), names: map[string]string{}, references: map[string][]string{}, inclusions: map[string]int{}}
 	for _, path := range paths {
 		r.roots = append(r.roots, r.rootOf(manifest.Canonical(path)))
 	}

@@ -1,13 +1,13 @@
 package render
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -68,24 +68,14 @@ func (v *view) ReadFile(name string) ([]byte, error) {
 	}
 	v.used[path], v.reads, v.bytes = true, v.reads+1, v.bytes+len(text)
 	roots, err := v.parse(v.repo.name(path), text, v.resources[path])
-	switch {
-	case err != nil:
-		return nil, err
-	case manifest.IsKustomization(name) && !v.resources[path]:
+	if err == nil && v.resources[path] {
+		text, err = v.markAll(v.repo.name(path), roots)
+	}
+	// Flux's Kustomization may have this name. One of kustomize's is rewritten even if it is also listed as a resource.
+	if err == nil && manifest.IsKustomization(name) && (!v.resources[path] || new(types.Kustomization).Unmarshal(text) == nil) {
 		return v.readKustomization(filepath.Dir(name), v.repo.name(path), text, roots)
-	case !v.resources[path]:
-		return text, nil
 	}
-	var marked bytes.Buffer
-	for _, root := range roots {
-		node := yaml.NewRNode(root)
-		if err := node.DeAnchor(); err != nil {
-			return nil, v.refuse(manifest.Position{File: v.repo.name(path), Line: root.Line}, err.Error())
-		}
-		v.mark(v.repo.name(path), node)
-		marked.WriteString("---\n" + node.MustString())
-	}
-	return marked.Bytes(), nil
+	return text, err
 }
 
 // parse holds text to the limits before kustomize, which has none, reads it. Only a resource has to be YAML.
@@ -98,10 +88,14 @@ func (v *view) parse(name string, text []byte, isResource bool) ([]*yaml.Node, e
 	}
 	if slices.ContainsFunc(roots, func(root *yaml.Node) bool { return !v.fits(name, root, !isResource) }) ||
 		v.reads > maxReads || v.bytes > maxBytes || len(v.sources)+len(roots) > maxObjects {
-		return nil, v.refuse(v.at, fmt.Sprintf("this build is over the limit of %d files, %d MiB, %d objects or %d YAML nodes; render it first, and pipe the result into -f -",
-			maxReads, maxBytes>>20, maxObjects, maxNodes))
+		return nil, v.refuseAsTooLarge()
 	}
 	return roots, nil
+}
+
+func (v *view) refuseAsTooLarge() error {
+	return v.refuse(v.at, fmt.Sprintf("this build is over the limit of %d files, %d MiB, %d objects or %d YAML nodes; render it first, and pipe the result into -f -",
+		maxReads, maxBytes>>20, maxObjects, maxNodes))
 }
 
 // fits counts a tree's nodes, with its aliases written out. If it may hold patches, each string that may hold aliases is parsed too.
