@@ -26,6 +26,8 @@ type build struct {
 	folder, file string
 	// deployment is nil unless a deployer asks for the build.
 	deployment *deployment
+	// depth counts the deployers that led here.
+	depth int
 	// at is where a failure is reported.
 	at manifest.Position
 
@@ -40,7 +42,7 @@ func runBuild(repo *repository, folder string, d *deployment) *build {
 	b := &build{repo: repo, folder: folder, file: kustomizationIn(folder), deployment: d, used: map[string]bool{}}
 	b.at = manifest.Position{File: repo.name(b.file), Line: 1, Overlay: repo.name(folder)}
 	if d != nil {
-		b.at = d.by.At(d.field)
+		b.at, b.depth = d.by.At(d.field), d.parent.depth+1
 		b.at.Overlay = fmt.Sprintf("%s by %s %s", repo.name(folder), d.by.GVK.Kind, strings.TrimPrefix(d.by.Text("metadata.namespace")+"/"+d.by.Text("metadata.name"), "/"))
 	}
 	repo.reach(folder, b.used)

@@ -9,8 +9,8 @@ import (
 	"github.com/hostfence/hostfence/internal/cli/manifest"
 )
 
-// maxDeployments ends a chain of deployers in which each makes a new one.
-const maxDeployments = 10_000
+// These end a chain of deployers in which each makes a new one.
+const maxDeployments, maxDepth = 10_000, 50
 
 // plan returns the builds whose objects will be applied. Its first reading of files fills kustomizations, a set
 // of folders. It adds what they use to used, which files then skips.
@@ -83,8 +83,9 @@ func deploy(queue []*deployment, known *configMaps) {
 			continue
 		}
 		key := fmt.Sprint(d.identity, d.folder, d.variables)
-		if done[key] == nil && len(done) == maxDeployments {
-			d.parent.errs = append(d.parent.errs, &manifest.Error{Position: d.by.Position, Problem: fmt.Sprintf("there are more than the limit of %d folders to deploy; check fewer at once", maxDeployments)})
+		if done[key] == nil && (len(done) == maxDeployments || d.parent.depth == maxDepth) {
+			problem := fmt.Sprintf("this is over the limit of %d folders to deploy, or of %d deployers in a chain; look for a cycle, or check fewer at once", maxDeployments, maxDepth)
+			d.parent.errs = append(d.parent.errs, &manifest.Error{Position: d.by.Position, Problem: problem})
 			continue
 		} else if done[key] == nil {
 			done[key] = runBuild(d.parent.repo, d.folder, d)

@@ -16,7 +16,11 @@ import (
 // load returns the objects of an entry that is their text, a file or a kustomization's folder.
 func (v *view) load(folder, entry string) ([]*resource.Resource, error) {
 	text, path := []byte(entry), resolve(folder, entry)
-	if isFolder(path) {
+	if v.loading[path] {
+		return nil, fmt.Errorf("cycle detected: %s is among its own plugins", v.repo.name(path))
+	} else if isFolder(path) {
+		v.loading[path] = true
+		defer delete(v.loading, path)
 		return v.kustomize(path)
 	}
 	if isFile(path) || !strings.ContainsAny(entry, "\n{") {

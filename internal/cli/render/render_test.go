@@ -125,8 +125,15 @@ func TestWhatIsApplied(t *testing.T) {
 			[]string{"error pod.yaml:1: aliases expand this document past the limit of 100 times its size or 16 MiB"}},
 		"aliases in an inline patch are bounded": {files{"kustomization.yaml": fmt.Sprintf("patches: [{patch: %q}]", pod("p", "a")+bomb)},
 			[]string{"error kustomization.yaml:1: " + overLimit}},
-		"bases that double at each level are bounded":     {doubling, []string{"error 30/kustomization.yaml:1: " + overLimit}},
-		"a folder that is its own transformer is bounded": {files{"kustomization.yaml": "transformers: [.]"}, []string{"error kustomization.yaml:1: " + overLimit}},
+		"bases that double at each level are bounded": {doubling, []string{"error 30/kustomization.yaml:1: " + overLimit}},
+		"a folder that is its own transformer is a cycle": {files{"kustomization.yaml": "transformers: [.]"},
+			[]string{"error kustomization.yaml:1: kustomize cannot build this: cycle detected: . is among its own plugins"}},
+		"a deployer that makes a new one of itself is bounded": {files{"a/sync.yaml": flux("a", "{path: a, postBuild: {substitute: {v: '${v}x'}}}")},
+			[]string{"error a/sync.yaml:1: this is over the limit of 10000 folders to deploy, or of 50 deployers in a chain; look for a cycle, or check fewer at once"}},
+		"an overlay that copies a value from a remote base is a gap, and others are built": {files{
+			"a/kustomization.yaml": "resources: [pod.yaml, 'file:///absent/b']\nreplacements: [{source: {name: remote}, targets: [{select: {name: p}, fieldPaths: [spec.containers.0.image]}]}]",
+			"a/pod.yaml":           pod("p", "placeholder"), "b/kustomization.yaml": "resources: [pod.yaml]", "b/pod.yaml": pod("q", "a"),
+		}, []string{"b/pod.yaml:7 [b] /q a", "gap a/kustomization.yaml:1 : it needs an object that was not built", `gap a/kustomization.yaml:1 resources[1]: "file:///absent/b" is remote`}},
 		"deployers that deploy each other are built once": {files{
 			"a/sync.yaml": flux("b", "{path: b, targetNamespace: red}"), "b/sync.yaml": flux("a", "{path: a}"), "b/pod.yaml": pod("p", "a"),
 		}, []string{"b/pod.yaml:7 [b by Kustomization flux/b] red/p a"}},

@@ -33,9 +33,9 @@ type view struct {
 	partial bool
 	// ownSchema is set once a kustomization has changed the OpenAPI schema.
 	ownSchema bool
-	// resources are the files whose objects are applied.
-	resources map[string]bool
-	sources   []source
+	// resources are the files whose objects are applied, and loading the folders of plugins that are being built.
+	resources, loading map[string]bool
+	sources            []source
 	// problem is the first reason to refuse a file. Kustomize would reword or drop it.
 	problem *manifest.Error
 
@@ -43,7 +43,7 @@ type view struct {
 }
 
 func newView(b *build) *view {
-	return &view{FileSystem: filesys.MakeFsInMemory(), build: b, resources: map[string]bool{}}
+	return &view{FileSystem: filesys.MakeFsInMemory(), build: b, resources: map[string]bool{}, loading: map[string]bool{}}
 }
 
 func (v *view) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
