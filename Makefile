@@ -42,9 +42,12 @@ dev-stop: ## Stop the local control plane.
 
 ##@ Build
 
+# With cgo, kustomize's support for Go plugins keeps the linker from dropping unused code: 20 MB in all.
+NO_GO_PLUGINS := kustomize_disable_go_plugin_support
+
 .PHONY: build
 build: ## Build bin/hostfence.
-	go build -o bin/hostfence ./cmd/hostfence
+	go build -tags $(NO_GO_PLUGINS) -o bin/hostfence ./cmd/hostfence
 
 .PHONY: generate
 generate: bin/controller-gen ## Generate the deepcopy methods.

@@ -86,7 +86,7 @@ func binariesIn(dir string) (Binaries, error) {
 // buildHostfence brings bin/hostfence up to date, so that a bare `go test` never runs a stale binary.
 // `make test` has just done so, and says it with HOSTFENCE_BUILT. Under `go test -race` it builds bin/hostfence-race instead.
 func buildHostfence(ctx context.Context, root string) (string, error) {
-	binary, build := filepath.Join(root, "bin", "hostfence"), []string{"build"}
+	binary, build := filepath.Join(root, "bin", "hostfence"), []string{"build", "-tags=kustomize_disable_go_plugin_support"}
 	if raceDetector {
 		binary, build = binary+"-race", append(build, "-race")
 	} else if os.Getenv("HOSTFENCE_BUILT") == "true" {
