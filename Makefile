@@ -213,7 +213,7 @@ verify: bin/controller-gen ## Fail if a generated file or go.mod is out of date.
 ##@ Measure
 
 .PHONY: bench
-bench: ## Compare with an empty webhook and a plain NGINX at 1,000 tenants, and play a noisy tenant. Takes BENCH_FLAGS.
+bench: bin/kustomize ## Compare with an empty webhook and a plain NGINX at 1,000 tenants, and play a noisy tenant. Takes BENCH_FLAGS.
 	go run ./test/bench $(BENCH_FLAGS)
 
 .PHONY: bench-scale

@@ -23,14 +23,15 @@ type checkInput struct {
 	name string
 	// text is nil for standard input that never ends.
 	text func() string
-	// want is a part of what the command must print, and target its most memory in MiB.
-	want   string
+	// want is a part of what the command must print, and wantBuilt the same if a kustomization includes the input.
+	want, wantBuilt string
+	// target is the most memory in MiB.
 	target float64
 }
 
-func checkInputs() []checkInput {
-	const (
-		deployment = `---
+// These formats take a serial number, and that of a tenant.
+const (
+	checkedDeployment = `---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -52,9 +53,15 @@ spec:
         resources:
           requests: {cpu: 100m, memory: 64Mi}
 `
-		ingress = `{"apiVersion": "networking.k8s.io/v1", "kind": "Ingress", "metadata": {"name": "web-%[1]d", "namespace": "tenant-%[2]d"}, "spec": {"rules": [{"host": "web-%[1]d.tenant-%[2]d.example.com", ` +
-			`"http": {"paths": [{"path": "/", "pathType": "Prefix", "backend": {"service": {"name": "web", "port": {"number": 80}}}}]}}]}}`
-		clean = "100000 objects: 0 violations"
+	checkedIngress = `{"apiVersion": "networking.k8s.io/v1", "kind": "Ingress", "metadata": {"name": "web-%[1]d", "namespace": "tenant-%[2]d"}, "spec": {"rules": [{"host": "web-%[1]d.tenant-%[2]d.example.com", ` +
+		`"http": {"paths": [{"path": "/", "pathType": "Prefix", "backend": {"service": {"name": "web", "port": {"number": 80}}}}]}}]}}`
+)
+
+func checkInputs() []checkInput {
+	const (
+		clean    = "100000 objects: 0 violations"
+		tooLarge = "the limit of 4 MiB or 300000 entries"
+		notBuilt = "the limit of"
 	)
 	many := func(head, object, tail string) func() string {
 		return func() string { return head + forEachTenant(100_000, object) + tail }
@@ -65,12 +72,12 @@ spec:
 		}
 	}
 	return []checkInput{
-		{"100,000 Deployments", many("", deployment, ""), clean, 300},
-		{"100,000 Ingresses in one JSON List", many(`{"apiVersion": "v1", "kind": "List", "items": [`, ingress+",\n", "null]}"), clean, 300},
-		{"One Pod of 1.9 million numbers", pod("x", "0,", 1_900_000), "the limit of 4 MiB or 300000 entries", 300},
-		{"One Pod with the most nodes that are parsed", pod("x", "{"+strings.Repeat("a,", 98)+"},", 3000), "is given twice", 300},
-		{"One Pod with the most containers that are judged", pod("containers", "{},", 99_990), "1 object", 300},
-		{"Endless standard input", nil, "the limit of 512 MiB", 600},
+		{"100,000 Deployments", many("", checkedDeployment, ""), clean, notBuilt, 300},
+		{"100,000 Ingresses in one JSON List", many(`{"apiVersion": "v1", "kind": "List", "items": [`, checkedIngress+",\n", "null]}"), clean, notBuilt, 300},
+		{"One Pod of 1.9 million numbers", pod("x", "0,", 1_900_000), tooLarge, tooLarge, 300},
+		{"One Pod with the most nodes that are parsed", pod("x", "{"+strings.Repeat("a,", 98)+"},", 3000), "is given twice", notBuilt, 300},
+		{"One Pod with the most containers that are judged", pod("containers", "{},", 99_990), "1 object", "1 object", 300},
+		{"Endless standard input", nil, "the limit of 512 MiB", "", 600},
 	}
 }
 
@@ -92,59 +99,93 @@ func checkSizes(ctx context.Context, r *report) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	program, tenants, file := filepath.Join(dir, "hostfence"), filepath.Join(dir, "tenants.yaml"), filepath.Join(dir, "input.yaml")
-	if output, err := exec.CommandContext(ctx, "go", "build", "-o", program, "github.com/hostfence/hostfence/cmd/hostfence").CombinedOutput(); err != nil {
+	c := checker{dir}
+	if output, err := exec.CommandContext(ctx, "go", "build", "-o", filepath.Join(dir, "hostfence"), "github.com/hostfence/hostfence/cmd/hostfence").CombinedOutput(); err != nil {
 		return fmt.Errorf("building hostfence: %w: %s", err, output)
 	}
-	if err := os.WriteFile(tenants, []byte(forEachTenant(100, tenant)), 0o600); err != nil {
+	if err := c.write(map[string]string{"tenants.yaml": forEachTenant(100, tenant), "large/kustomization.yaml": "resources: [input.yaml]\n"}); err != nil {
 		return err
 	}
 	var rows [][]string
-	for _, in := range checkInputs() {
-		check, size := exec.CommandContext(ctx, program, "check", "-f", tenants, "-f"), "-"
-		if in.text == nil {
-			check.Args, check.Stdin = append(check.Args, "-"), comments{}
-		} else {
-			text := in.text()
-			check.Args, size = append(check.Args, file), fmt.Sprintf("%.1f MiB", float64(len(text))/(1<<20))
-			err = errors.Join(err, os.WriteFile(file, []byte(text), 0o600))
+	measure := func(name, path, want string, target float64) {
+		cost, failure := c.check(ctx, path, want)
+		if failure != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", name, failure))
 		}
-		var output bytes.Buffer
-		check.Stdout, check.Stderr = &output, &output
-		peak, startErr := runCapped(check)
-		if startErr != nil {
-			return startErr
-		}
-		if !strings.Contains(output.String(), in.want) {
-			err = errors.Join(err, fmt.Errorf("%s: %s without %q: %.300s", in.name, check.ProcessState, in.want, &output))
-		}
-		rows = append(rows, []string{in.name, size, fmt.Sprintf("%.1f s", (check.ProcessState.UserTime() + check.ProcessState.SystemTime()).Seconds())})
-		r.atMost("check's peak: "+in.name, peak, in.target, mebibytes)
+		rows = append(rows, []string{name, seconds(cost.cpu), seconds(cost.elapsed)})
+		r.atMost("check's peak: "+name, cost.peak, target, mebibytes)
 	}
-	table([]string{"Input", "Size", "CPU time"}, rows)
+	for _, in := range checkInputs() {
+		if in.text == nil {
+			measure(in.name, "-", in.want, in.target)
+			continue
+		}
+		if err := c.write(map[string]string{"large/input.yaml": in.text()}); err != nil {
+			return err
+		}
+		measure(in.name, "large/input.yaml", in.want, in.target)
+		measure(in.name+", in a kustomization", "large", in.wantBuilt, in.target)
+	}
+	table([]string{"Input", "CPU time", "Elapsed"}, rows)
+	return errors.Join(err, c.overlays(ctx, r))
+}
+
+// checker runs the hostfence that is in its folder, on files there.
+type checker struct{ dir string }
+
+func (c checker) write(files map[string]string) (err error) {
+	for name, text := range files {
+		path := filepath.Join(c.dir, name)
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600))
+	}
 	return err
 }
 
-// runCapped returns the command's peak in MiB. It samples that, since the peak that the kernel gives at the exit includes the parent's.
-func runCapped(command *exec.Cmd) (peak float64, err error) {
-	if err := command.Start(); err != nil {
-		return 0, err
+// check fails unless the command prints want. For the path "-", standard input never ends.
+func (c checker) check(ctx context.Context, path, want string) (commandCost, error) {
+	command := exec.CommandContext(ctx, "./hostfence", "check", "-f", "tenants.yaml", "-f", path)
+	if path == "-" {
+		command.Stdin = comments{}
 	}
-	exited, start := make(chan struct{}), time.Now()
+	return c.run(command, want)
+}
+
+// commandCost has the peak of resident memory in MiB.
+type commandCost struct {
+	peak         float64
+	cpu, elapsed time.Duration
+}
+
+func seconds(d time.Duration) string { return fmt.Sprintf("%.1f s", d.Seconds()) }
+
+// run samples the peak, since the peak that the kernel gives at the exit includes the parent's.
+func (c checker) run(command *exec.Cmd, want string) (cost commandCost, err error) {
+	var output bytes.Buffer
+	command.Dir, command.Stdout, command.Stderr = c.dir, &output, &output
+	start := time.Now()
+	if err := command.Start(); err != nil {
+		return cost, err
+	}
+	exited := make(chan struct{})
 	go func() { _ = command.Wait(); close(exited) }()
-	for {
+	for running := true; running; {
 		if now, err := memoryOf(command.Process.Pid); err == nil {
-			peak = now.peak
+			cost.peak = max(cost.peak, now.peak)
 		}
-		if peak > checkMemoryCap || time.Since(start) > checkTimeCap {
+		if cost.peak > checkMemoryCap || time.Since(start) > checkTimeCap {
 			_ = command.Process.Kill() // It may have ended just now.
 		}
 		select {
 		case <-exited:
-			return peak, nil
-		case <-time.After(2 * time.Millisecond):
+			running = false
+		case <-time.After(5 * time.Millisecond):
 		}
 	}
+	cost.cpu, cost.elapsed = command.ProcessState.UserTime()+command.ProcessState.SystemTime(), time.Since(start)
+	if !strings.Contains(output.String(), want) {
+		return cost, fmt.Errorf("%s without %q: %.300s", command.ProcessState, want, &output)
+	}
+	return cost, nil
 }
 
 // comments never ends.
