@@ -10,16 +10,16 @@ import (
 
 // Trees parses each document of a file, whether it is an object or not, within the limits that hold for all input.
 func Trees(name string, text []byte) (roots []*yaml.Node, errs []*Error) {
-	f := file{name: name, named: true}
-	text, err := readText(bytes.NewReader(text), int64(len(text)))
+	f := file{at: Position{File: name}, named: true}
+	text, err := readText(bytes.NewReader(text))
 	if err != nil {
 		f.fail(0, "%s", err)
 	}
 	for doc := range documents(text) {
 		if f.abandoned {
 			break
-		} else if !Fits(doc.text) {
-			f.failTooLarge(doc.content().line)
+		} else if !fits(doc.text) {
+			f.failTooLarge(doc)
 		} else if root := f.parseYAML(doc); root != nil {
 			roots = append(roots, root)
 		}
@@ -29,14 +29,8 @@ func Trees(name string, text []byte) (roots []*yaml.Node, errs []*Error) {
 
 // ReadTree visits an object that was built from the file at.File for at.Overlay. unrendered is as in Input.
 func ReadTree(at Position, root *yaml.Node, visit func(Document), unrendered func(Unrendered)) []*Error {
-	f := file{name: at.File, named: true, unrendered: unrendered, visit: func(d Document) {
-		d.Overlay = at.Overlay
-		visit(d)
-	}}
-	f.readObject(tree{root: root}, nil)
-	for _, e := range f.errs {
-		e.Overlay = at.Overlay
-	}
+	f := file{at: at, named: true, visit: visit, unrendered: unrendered}
+	f.readTree(root, nil)
 	return f.errs
 }
 

@@ -28,7 +28,7 @@ func (d Document) JSON() ([]byte, error) {
 }
 
 func (d Document) errorAt(n *yaml.Node, format string, args ...any) *Error {
-	return &Error{Position{File: d.File, Line: n.Line, Overlay: d.Overlay}, fmt.Sprintf(format, args...)}
+	return d.onLine(n.Line).errorf(format, args...)
 }
 
 // value converts n with its aliases written out, and counts down the values that are left of maxValues. Converting the
@@ -49,10 +49,10 @@ func (d Document) value(n *yaml.Node, left *int) (_ any, err *Error) {
 			return nil, err
 		}
 		object := map[string]any{}
-		for key, child := range entries(n) {
-			name, err := d.scalar(key)
+		for _, e := range entries(n) {
+			name, err := d.scalar(e.key)
 			if err == nil {
-				object[fmt.Sprint(name)], err = d.value(child, left)
+				object[fmt.Sprint(name)], err = d.value(e.value, left)
 			}
 			if err != nil {
 				return nil, err

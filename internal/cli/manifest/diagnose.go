@@ -43,7 +43,7 @@ func diagnose(doc span, err error) (line int, problem string) {
 	case strings.Contains(cause, "UTF-8"), bytes.IndexByte(doc.text, 0) >= 0:
 		problem += "; save the file as UTF-8"
 	case strings.Contains(cause, "unknown anchor"):
-		problem += fmt.Sprintf("; an anchor reaches only its own document, or its own item in a list over %s", mebibytes(maxObjectBytes))
+		problem += fmt.Sprintf("; an anchor reaches only its own document, or its own item in a list over %d MiB", maxObjectBytes>>20)
 	case strings.Contains(cause, "unexpected end of stream"):
 		problem += "; close the quote"
 	case strings.Contains(cause, "expected key"), strings.Contains(cause, "expected '-'"):
@@ -56,17 +56,12 @@ func diagnose(doc span, err error) (line int, problem string) {
 // the same error as all of text. The parser itself names only the start of the enclosing
 // block, the line before that, or no line.
 func faultOffset(text []byte) int {
-	failure := func(end int) string {
+	failureUpTo := func(offset int) string {
+		restOfLine, _, _ := bytes.Cut(text[offset:], []byte{'\n'})
 		// The parser words errors on the first line differently, so start with an empty line.
-		if _, err := decodeYAML(io.MultiReader(strings.NewReader("\n"), bytes.NewReader(text[:end]))); err != nil {
-			return err.Error()
-		}
-		return ""
+		_, err := decodeYAML(io.MultiReader(strings.NewReader("\n"), bytes.NewReader(text[:min(offset+len(restOfLine)+1, len(text))])))
+		return fmt.Sprint(err)
 	}
-	starts := []int{0}
-	for line := range bytes.Lines(text) {
-		starts = append(starts, starts[len(starts)-1]+len(line))
-	}
-	whole := failure(len(text))
-	return starts[sort.Search(len(starts)-2, func(line int) bool { return failure(starts[line+1]) == whole })]
+	whole := failureUpTo(len(text))
+	return sort.Search(len(text)-1, func(offset int) bool { return failureUpTo(offset) == whole })
 }

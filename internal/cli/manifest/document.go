@@ -21,7 +21,7 @@ type Document struct {
 // or else the deepest part of that path which exists.
 func (d Document) At(field string) Position {
 	_, line := d.find(field)
-	return Position{File: d.File, Line: line, Overlay: d.Overlay}
+	return d.onLine(line)
 }
 
 // find returns the value of a field, or nil, and the line of the deepest part of its path which exists.
@@ -29,10 +29,10 @@ func (d Document) find(path string) (n *yaml.Node, line int) {
 	for n, line = d.root, d.Line; path != ""; {
 		var step string
 		step, path = nextStep(path)
-		if i, err := strconv.Atoi(step); n.Kind == yaml.SequenceNode && err == nil && i >= 0 && i < len(n.Content) {
+		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(itemsOf(n)) {
 			n, line = resolve(n.Content[i]), n.Content[i].Line
-		} else if key, value := entry(n, step); key != nil {
-			n, line = value, key.Line
+		} else if e := lookUp(n, step); e.key != nil {
+			n, line = e.value, e.key.Line
 		} else {
 			return nil, line
 		}
@@ -69,6 +69,12 @@ func (p Position) String() string {
 	return p.File + ":" + strconv.Itoa(p.Line)
 }
 
+func (p Position) onLine(line int) Position { return Position{p.File, line, p.Overlay} }
+
+func (p Position) errorf(format string, args ...any) *Error {
+	return &Error{p, fmt.Sprintf(format, args...)}
+}
+
 // Error is input that could not be read.
 type Error struct {
 	Position
@@ -92,22 +98,10 @@ func (d Document) Has(field string) bool {
 // Text is the value of a scalar field, or else empty.
 func (d Document) Text(field string) string { return text(d.node(field)) }
 
-// Items are the paths of a list's entries, such as "resources[0]".
-func (d Document) Items(list string) (paths []string) {
-	if n := d.node(list); n != nil && n.Kind == yaml.SequenceNode {
-		for i := range n.Content {
-			paths = append(paths, fmt.Sprintf("%s[%d]", list, i))
-		}
-	}
-	return paths
-}
-
 // Keys are those of a mapping.
 func (d Document) Keys(mapping string) (keys []string) {
-	if n := d.node(mapping); n != nil {
-		for key := range entries(n) {
-			keys = append(keys, key.Value)
-		}
+	for _, e := range entries(d.node(mapping)) {
+		keys = append(keys, e.key.Value)
 	}
 	return keys
 }

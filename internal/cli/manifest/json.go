@@ -10,94 +10,71 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// readJSON reads a stream of JSON values. The YAML parser cannot: it refuses
-// streams and some escapes, and would hold all of a List in memory.
+// readJSON reads a stream of JSON values. The YAML parser cannot: it refuses streams and some escapes.
 func (f *file) readJSON(rest span) {
 	for len(rest.text) > 0 && !f.abandoned {
 		value := rest
-		// A decoder copies the value, so it is spared a file that is one List.
-		if !json.Valid(rest.text) {
-			decoder := json.NewDecoder(bytes.NewReader(rest.text))
-			if decoder.Decode(&ignored{}) != nil {
-				f.readAlmostJSON(rest)
+		// The first character that is out of place starts the next value, or is a mistake.
+		if syntax, found := errors.AsType[*json.SyntaxError](json.Unmarshal(rest.text, &struct{}{})); found {
+			if value.text = rest.text[:syntax.Offset-1]; !json.Valid(value.text) {
+				f.readAlmostJSON(rest, rest.from(len(value.text)), syntax)
 				return
 			}
-			value.text = rest.text[:decoder.InputOffset()]
 		}
-		f.readJSONValue(value)
+		if fits(value.text) {
+			f.readTree(parseJSON(value), nil)
+		} else if isObjectOrList(value.text) {
+			f.readLargeList(value, splitJSON, parseJSON)
+		}
 		rest = rest.from(len(value.text)).content()
 	}
 }
 
-// readAlmostJSON reads rest as YAML in flow style, or reports why it is not JSON.
-func (f *file) readAlmostJSON(rest span) {
-	err := json.Unmarshal(rest.text, &ignored{})
-	offset := 0
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		offset = max(int(syntax.Offset)-1, 0)
+// isObjectOrList is false for other valid JSON, such as a schema.
+func isObjectOrList(value []byte) bool {
+	var head struct {
+		Kind  string
+		Items []struct{}
 	}
-	// YAML would take a comment for part of the next key.
-	comment := rest.text[offset] == '/'
-	opening := bytes.TrimLeft(rest.text, "[{ \t\n")
-	meantAsJSON := comment || bytes.HasPrefix(opening, []byte{'"'})
-	if meantAsJSON && !comment && Fits(rest.text) {
-		_, notYAML := decodeYAML(bytes.NewReader(rest.text))
-		meantAsJSON = notYAML != nil
-	}
-	if !meantAsJSON {
-		f.readYAML(rest)
-		return
-	}
-	switch line := rest.from(offset).line; {
-	case f.isOtherProgramsFile(rest), !comment && f.readAsTemplate(rest):
-	case !comment:
-		f.fail(line, "invalid JSON: %v", err)
-	// Settings files such as tsconfig.json have comments, and are not manifests.
-	case f.named || mayHoldManifest(rest.text):
-		f.fail(line, "invalid JSON: it cannot have comments; remove this one")
+	_ = json.Unmarshal(value, &head) // It passes over a value of the wrong type.
+	return value[0] == '[' || head.Kind != "" || head.Items != nil
+}
+
+// readAlmostJSON reads doc as YAML in flow style, as kubectl does. YAML would take a comment for part of the next key.
+func (f *file) readAlmostJSON(doc, fault span, err error) {
+	switch comment := fault.text[0] == '/'; {
+	case !comment && fits(doc.text):
+		f.readYAML(doc)
+	case !comment && !f.isOtherProgramsFile(doc):
+		f.fail(fault.line, "invalid JSON: %v", err)
+	case f.named || mayHoldManifest(doc.text): // Settings such as tsconfig.json have comments, and are not manifests.
+		f.fail(fault.line, "invalid JSON: it cannot have comments; remove this one")
 	}
 }
 
-func jsonNode(value span) *yaml.Node { return newJSONParser(value).node() }
-
-// readJSONValue reads a valid value. A large one with no list and no kind, such as a schema, is skipped.
-func (f *file) readJSONValue(value span) {
-	var head struct{ Kind *ignored }
-	if Fits(value.text) {
-		f.readTree(tree{root: jsonNode(value)})
-	} else if envelope, items := splitJSON(value); items == nil && (json.Unmarshal(value.text, &head) != nil || head.Kind == nil) {
-		return
-	} else if f.isLargeList(value, envelope, items) {
-		f.readTree(tree{jsonNode(envelope), items, jsonNode})
-	}
-}
-
-// jsonParser builds nodes with line numbers. Its text must be valid JSON, so it
-// ignores the decoder's errors.
+// jsonParser builds nodes with line numbers. Its text must be valid JSON, so it ignores the decoder's errors.
 type jsonParser struct {
-	decoder *json.Decoder
-	text    []byte
-	// line is the line of text[counted].
-	line, counted int
+	*json.Decoder
+	text []byte
+	rest span
 }
 
 func newJSONParser(value span) *jsonParser {
-	decoder := json.NewDecoder(bytes.NewReader(value.text))
-	decoder.UseNumber()
-	return &jsonParser{decoder: decoder, text: value.text, line: value.line}
+	p := &jsonParser{json.NewDecoder(bytes.NewReader(value.text)), value.text, value}
+	p.UseNumber()
+	return p
 }
+
+func parseJSON(value span) *yaml.Node { return newJSONParser(value).node() }
 
 // unread returns the text from the next token on.
 func (p *jsonParser) unread() span {
-	rest := bytes.TrimLeft(p.text[p.decoder.InputOffset():], " \t\n,:")
-	start := len(p.text) - len(rest)
-	p.line += bytes.Count(p.text[p.counted:start], []byte{'\n'})
-	p.counted = start
-	return span{rest, p.line}
+	p.rest = p.rest.from(len(p.rest.text) - len(bytes.TrimLeft(p.text[p.InputOffset():], " \t\n,:")))
+	return p.rest
 }
 
 func (p *jsonParser) token() json.Token {
-	token, _ := p.decoder.Token()
+	token, _ := p.Token()
 	return token
 }
 
@@ -106,12 +83,10 @@ func (p *jsonParser) node() *yaml.Node {
 	n := &yaml.Node{Kind: yaml.ScalarNode, Line: p.unread().line}
 	switch token := p.token().(type) {
 	case json.Delim:
-		for p.decoder.More() {
+		for p.More() {
 			n.Content = append(n.Content, p.node())
 		}
-		p.token()
-		n.Kind = yaml.SequenceNode
-		if token == '{' {
+		if n.Kind = yaml.SequenceNode; p.token() == json.Delim('}') {
 			n.Kind = yaml.MappingNode
 		}
 	case string:
@@ -126,34 +101,29 @@ func (p *jsonParser) node() *yaml.Node {
 }
 
 // skip returns the text of the next value without building nodes.
-func (p *jsonParser) skip() span {
-	value := p.unread()
-	_ = p.decoder.Decode(&ignored{})
-	value.text = p.text[p.counted:p.decoder.InputOffset()]
-	return value
+func (p *jsonParser) skip() []byte {
+	start := len(p.text) - len(p.unread().text)
+	_ = p.Decode(&struct{}{})
+	return p.text[start:p.InputOffset()]
 }
 
-// splitJSON does for a valid JSON value what splitList does for YAML.
-func splitJSON(value span) (envelope span, items []span) {
+// splitJSON is the splitter for a valid JSON value.
+func splitJSON(value span, each func(part span)) (envelope []byte) {
 	p := newJSONParser(value)
 	if value.text[0] == '{' {
 		p.token()
-		for p.decoder.More() && (p.token() != "items" || p.unread().text[0] != '[') {
+		for p.More() && (p.token() != "items" || p.unread().text[0] != '[') {
 			p.skip()
 		}
 	}
 	if p.token() != json.Delim('[') {
-		return value, nil
+		return value.text
 	}
 	first := p.unread()
-	for p.decoder.More() && len(items) <= maxObjects {
-		items = append(items, p.skip())
+	for p.More() {
+		line := p.unread().line
+		each(span{slices.Concat([]byte("["), p.skip(), []byte("]")), line})
 	}
 	head, tail := value.text[:len(value.text)-len(first.text)], p.unread()
-	return span{slices.Concat(head, bytes.Repeat([]byte{'\n'}, tail.line-first.line), tail.text), value.line}, items
+	return slices.Concat(head, bytes.Repeat([]byte{'\n'}, tail.line-first.line), tail.text)
 }
-
-// ignored accepts any JSON value and keeps none of it.
-type ignored struct{}
-
-func (*ignored) UnmarshalJSON([]byte) error { return nil }

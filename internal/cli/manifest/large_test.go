@@ -22,7 +22,9 @@ func TestLargeLists(t *testing.T) {
 			"3 v1 Pod | 7 v1 Pod | 6: invalid YAML: mapping values are not allowed in this context"},
 		"a stray line":          {"kind: List\nitems:\n" + indented + indented + " a: b\n", "3 v1 Pod | 9: invalid YAML: did not find expected <document start>"},
 		"a huge item":           {"kind: List\nitems:\n" + item + "- a: " + padding + padding, "3 v1 Pod | 6" + tooLarge},
-		"not a list":            {pod + "items:\n" + item + item, "1" + tooLarge},
+		"a misspelt List":       {"apiVersion: v1\nkind: list\nitems:\n" + item + item, "1 v1 list | 4 v1 Pod | 7 v1 Pod"},
+		"a typed list":          {"apiVersion: a/v1\nitems:\n- x: " + padding + "\n- x: " + padding + "\nkind: AList\n", "3 a/v1 A | 4 a/v1 A"},
+		"JSON cut short":        {"[" + jsonItem + ",\n" + jsonItem, "2: invalid JSON: unexpected end of JSON input"},
 		"JSON":                  {"{\"items\": [\n" + jsonItem + ",\n" + jsonItem + "\n], \"kind\": \"List\"}\n" + jsonPod, "2 v1 Pod | 3 v1 Pod | 5 v1 Pod"},
 		"a JSON array":          {"[" + jsonItem + ",\n" + jsonItem + "]", "1 v1 Pod | 2 v1 Pod"},
 		"a huge JSON item":      {"[" + jsonPod + ",\n\"" + padding + padding + "\"]", "1 v1 Pod | 2" + tooLarge},
@@ -30,7 +32,7 @@ func TestLargeLists(t *testing.T) {
 		"tiny nodes in JSON":    {`{"apiVersion": "v1", "kind": "Pod", "x": [` + tiny + "0]}", "1" + tooLarge},
 		"tiny nodes in an item": {"kind: List\nitems:\n- x: [" + tiny + "0]\n- " + jsonPod, "4 v1 Pod | 3" + tooLarge},
 		"a huge JSON schema":    {`{"properties": {"apiVersion": "` + padding + padding + `"}}`, ""},
-		"JSON items twice":      {"{\"kind\": \"List\", \"items\": [\n" + jsonItem + ",\n" + jsonItem + "],\n\"items\": []}", `4: "items" is given twice`},
+		"JSON items twice":      {"{\"kind\": \"List\", \"items\": [\n" + jsonItem + ",\n" + jsonItem + "],\n\"items\": []}", `4: "items" is given twice; remove one`},
 		"huge JSON":             {`{"apiVersion": "v1", "kind": "Pod", "x": "` + padding + padding + `"}`, "1" + tooLarge},
 	})
 }
@@ -68,18 +70,16 @@ func TestFloodsAreCutShort(t *testing.T) {
 	list := func(kind string, items int) string {
 		return `{"apiVersion": "v1", "kind": "` + kind + `", "items": [` + strings.Repeat("{}, ", items-1) + "{}]}"
 	}
-	const tooLong = "stdin:1: this list has more than the limit of 500000 items; split it into several files"
+	const tooMany = ": this file has more than the limit of 1000 errors, so the rest of it was not read"
 	for name, c := range map[string]struct {
 		input           string
 		objects, errors int
 		last            string
 	}{
-		"a long JSON list":            {list("List", maxObjectBytes/4), 0, 1, tooLong},
-		"a long list in a small file": {list("PodList", maxObjects+1), 0, 1, tooLong},
-		"a long YAML list":            {"apiVersion: v1\nkind: List\nitems:\n" + strings.Repeat("- {}\n", maxObjectBytes/4), 0, 1, tooLong},
+		"a long JSON list":            {list("List", maxEntries), 0, maxErrors + 1, "stdin:1" + tooMany},
+		"a long YAML list":            {"apiVersion: v1\nkind: List\nitems:\n" + strings.Repeat("- {}\n", maxEntries), 0, maxErrors + 1, "stdin:1004" + tooMany},
 		"as many errors as the limit": {list("List", maxErrors) + jsonPod, 1, maxErrors, `stdin:1: this object has no "kind"`},
-		"more errors": {list("List", 2*maxErrors) + jsonPod + "\n---\n" + pod, 0, maxErrors + 1,
-			"stdin:1: this file has more than the limit of 1000 errors, so the rest of it was not read"},
+		"more errors":                 {list("List", 2*maxErrors) + jsonPod + "\n---\n" + pod, 0, maxErrors + 1, "stdin:1" + tooMany},
 		"too many objects": {strings.Repeat(list("PodList", 1000)+"\n---\n", maxObjects/1000) + pod + "---\n" + pod, maxObjects, 1,
 			"stdin:1001: this file has more than the limit of 500000 objects, so the rest of it was not read"},
 	} {

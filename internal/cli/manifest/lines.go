@@ -22,13 +22,13 @@ func (d Document) Lines() Lines {
 	var outline strings.Builder
 	var add func(n *yaml.Node, depth int)
 	add = func(n *yaml.Node, depth int) {
-		for key, value := range entries(n) {
-			fmt.Fprintf(&outline, "%d %q %d\n", depth, key.Value, key.Line-d.Line)
-			add(value, depth+1)
+		for _, e := range entries(n) {
+			fmt.Fprintf(&outline, "%d %q %d\n", depth, e.key.Value, e.key.Line-d.Line)
+			add(e.value, depth+1)
 		}
-		for i := 0; n.Kind == yaml.SequenceNode && i < len(n.Content); i++ {
-			fmt.Fprintf(&outline, "%d \"%d\" %d\n", depth, i, n.Content[i].Line-d.Line)
-			add(resolve(n.Content[i]), depth+1)
+		for i, item := range itemsOf(n) {
+			fmt.Fprintf(&outline, "%d \"%d\" %d\n", depth, i, item.Line-d.Line)
+			add(resolve(item), depth+1)
 		}
 	}
 	add(d.root, 0)

@@ -1,18 +1,13 @@
 package manifest
 
 import (
-	"iter"
+	"cmp"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
 )
 
-func resolve(n *yaml.Node) *yaml.Node {
-	if n.Kind == yaml.AliasNode {
-		return n.Alias
-	}
-	return n
-}
+func resolve(n *yaml.Node) *yaml.Node { return cmp.Or(n.Alias, n) }
 
 // walkNodes visits n and then all below it. It follows no alias.
 func walkNodes(n *yaml.Node, visit func(*yaml.Node)) {
@@ -22,32 +17,30 @@ func walkNodes(n *yaml.Node, visit func(*yaml.Node)) {
 	}
 }
 
-// entries yields the keys and values of a mapping with merge keys expanded. Of
-// equal keys the last one counts. As in kubectl, and against the YAML
-// specification, that lets a merge override a key written above it.
-func entries(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
-	return func(yield func(key, value *yaml.Node) bool) { yieldEntries(n, yield) }
+// expandsWithin reports whether n, with its aliases written out, takes no more bytes than are left.
+// An anchor that contains itself runs into maxDepth.
+func expandsWithin(n *yaml.Node, left *int, depth int) bool {
+	*left -= len(resolve(n).Value) + 2
+	return *left >= 0 && depth <= maxDepth &&
+		!slices.ContainsFunc(resolve(n).Content, func(child *yaml.Node) bool { return !expandsWithin(child, left, depth+1) })
 }
 
-func yieldEntries(n *yaml.Node, yield func(key, value *yaml.Node) bool) bool {
-	if n.Kind != yaml.MappingNode {
-		return true
-	}
-	for i := 0; i < len(n.Content); i += 2 {
+type entry struct{ key, value *yaml.Node }
+
+// entries are those of a mapping, with merge keys expanded. Of equal keys the last one counts. As in
+// kubectl, and against the YAML specification, that lets a merge override a key written above it.
+func entries(n *yaml.Node) (all []entry) {
+	for i := 0; n != nil && n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
 		key, value := resolve(n.Content[i]), resolve(n.Content[i+1])
 		if !isMerge(key) {
-			if !yield(key, value) {
-				return false
-			}
+			all = append(all, entry{key, value})
 			continue
 		}
 		for _, source := range slices.Backward(mergeSources(value)) {
-			if !yieldEntries(resolve(source), yield) {
-				return false
-			}
+			all = append(all, entries(resolve(source))...)
 		}
 	}
-	return true
+	return all
 }
 
 func isMerge(key *yaml.Node) bool { return key.Tag == "!!merge" && key.Value == "<<" }
@@ -59,33 +52,24 @@ func mergeSources(value *yaml.Node) []*yaml.Node {
 	return []*yaml.Node{value}
 }
 
-// entry returns nils if n is not a mapping or lacks the key.
-func entry(n *yaml.Node, name string) (key, value *yaml.Node) {
-	for k, v := range entries(n) {
-		if k.Value == name {
-			key, value = k, v
+// lookUp returns nils if n is not a mapping or lacks the key.
+func lookUp(n *yaml.Node, name string) entry {
+	for _, e := range slices.Backward(entries(n)) {
+		if e.key.Value == name {
+			return e
 		}
 	}
-	return key, value
+	return entry{}
 }
 
-func field(n *yaml.Node, name string) *yaml.Node {
-	_, value := entry(n, name)
-	return value
-}
+func field(n *yaml.Node, name string) *yaml.Node { return lookUp(n, name).value }
 
-// lineOfRepeatedKey is the line on which a mapping gives a key for the second time, or 0.
-func lineOfRepeatedKey(n *yaml.Node, name string) int {
-	seen := false
-	for i := 0; i < len(n.Content); i += 2 {
-		if key := n.Content[i]; resolve(key).Value == name {
-			if seen {
-				return key.Line
-			}
-			seen = true
-		}
+// itemsOf is empty for anything but a list.
+func itemsOf(n *yaml.Node) []*yaml.Node {
+	if n == nil || n.Kind != yaml.SequenceNode {
+		return nil
 	}
-	return 0
+	return n.Content
 }
 
 func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Tag == "!!null" }
@@ -100,6 +84,5 @@ func text(n *yaml.Node) string {
 
 // isTemplate recognises "{{ .Values.x }}", which YAML reads as a map with a map for a key.
 func isTemplate(n *yaml.Node) bool {
-	return n.Kind == yaml.MappingNode && n.Style&yaml.FlowStyle != 0 &&
-		len(n.Content) > 0 && n.Content[0].Kind == yaml.MappingNode
+	return n != nil && n.Kind == yaml.MappingNode && n.Style&yaml.FlowStyle != 0 && len(n.Content) > 0 && n.Content[0].Kind == yaml.MappingNode
 }

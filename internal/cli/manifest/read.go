@@ -5,7 +5,6 @@ package manifest
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -16,21 +15,20 @@ import (
 )
 
 const (
-	// maxFileBytes bounds one file, or standard input.
-	maxFileBytes = 512 << 20
+	// maxFileBytes bounds one file, or standard input. It is read in parts of chunkBytes.
+	maxFileBytes, chunkBytes = 512 << 20, 1 << 20
 	// maxObjectBytes bounds what is parsed at once. The API server stops at 3 MiB.
 	maxObjectBytes = 4 << 20
-	// maxEntries bounds it too, as Fits counts them.
+	// maxEntries bounds it too, as fits counts them.
 	maxEntries = 300_000
 	// maxValues bounds an object that is decoded, where an empty container takes over a kilobyte to judge.
 	maxValues = 100_000
-	// maxObjects bounds the objects of one file, and the items of one list.
+	// maxObjects bounds the objects of one file.
 	maxObjects = 500_000
 	// maxErrors is how many errors a file may have before the rest of it is left unread.
 	maxErrors = 1000
-	// Aliases may grow a document by maxAliasGrowth times, up to maxExpandedBytes.
-	maxAliasGrowth   = 100
-	maxExpandedBytes = 16 << 20
+	// Aliases may grow a document by maxAliasGrowth times, up to maxExpandedBytes and maxDepth levels.
+	maxAliasGrowth, maxExpandedBytes, maxDepth = 100, 16 << 20, 20_000
 )
 
 // Input is some files and folders, "-" being standard input.
@@ -41,16 +39,18 @@ type Input struct {
 	Skip func(path string) bool
 
 	paths []string
-	stdin io.Reader
-	// piped has what came from standard input and other pipes, which can be read only once.
-	piped map[string]loader
+	// pipes remember what a path held, for those that a second Read would find empty.
+	pipes map[string]func() ([]byte, error)
 }
-
-type loader func() (text []byte, err error)
 
 // NewInput reads nothing yet.
 func NewInput(paths []string, stdin io.Reader) *Input {
-	return &Input{paths: paths, stdin: stdin, piped: map[string]loader{}}
+	in := &Input{paths: paths, pipes: map[string]func() ([]byte, error){}}
+	for _, path := range paths {
+		in.pipes[path] = sync.OnceValues(func() ([]byte, error) { return readFile(path) })
+	}
+	in.pipes["-"] = sync.OnceValues(func() ([]byte, error) { return readText(stdin) })
+	return in
 }
 
 // Read visits every object. Lists are visited item by item. An error costs only the document
@@ -63,19 +63,11 @@ func (in *Input) Mentioning(words []string, visit func(Document)) []*Error {
 	for _, path := range in.paths {
 		if path != "-" {
 			w.walk(path, true)
-		} else if w.markSeen("-") {
-			w.read(Stdin, true, in.loadOnce(path, func() ([]byte, error) { return readText(in.stdin, 0) }))
+		} else if w.markSeen(path) {
+			w.read(Stdin, true, in.pipes[path])
 		}
 	}
 	return w.errs
-}
-
-// loadOnce remembers what a pipe held, since a second Read would find it empty.
-func (in *Input) loadOnce(path string, load loader) loader {
-	if in.piped[path] == nil {
-		in.piped[path] = sync.OnceValues(load)
-	}
-	return in.piped[path]
 }
 
 type walker struct {
@@ -92,77 +84,63 @@ func (w *walker) walk(path string, named bool) {
 	if w.Skip != nil && w.Skip(path) {
 		return
 	}
-	info, err := os.Stat(path)
-	switch {
+	wanted := named || hasManifestName(path)
+	switch info, err := os.Stat(path); {
+	case err != nil && wanted:
+		w.fail(path, err)
 	case err != nil:
-		if named || hasManifestName(path) {
-			w.fail(path, err)
+	case info.IsDir() && (named || !strings.HasPrefix(filepath.Base(path), ".")) && w.markSeen(Canonical(path)):
+		entries, err := os.ReadDir(path)
+		w.fail(path, err)
+		for _, entry := range entries {
+			w.walk(filepath.Join(path, entry.Name()), false)
 		}
-	case info.IsDir():
-		if (named || !strings.HasPrefix(filepath.Base(path), ".")) && w.markSeen(Canonical(path)) {
-			w.walkFolder(path)
-		}
-	case (named || info.Mode().IsRegular() && (hasManifestName(path) || w.Unrendered != nil && hasSourceName(path))) && w.markSeen(Canonical(path)):
-		if info.Mode().IsRegular() {
-			w.read(path, named, func() ([]byte, error) { return readFile(path, info.Size()) })
-		} else {
-			w.read(path, named, w.loadOnce(path, func() ([]byte, error) { return readFile(path, 0) }))
-		}
+	case info.Mode().IsRegular() && (wanted || w.Unrendered != nil && hasSourceName(path)) && w.markSeen(Canonical(path)):
+		w.read(path, named, func() ([]byte, error) { return readFile(path) })
+	case named && w.markSeen(Canonical(path)):
+		w.read(path, named, w.pipes[path])
 	}
 }
 
-func readFile(path string, size int64) ([]byte, error) {
+func readFile(path string) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	return readText(f, size)
+	return readText(f)
 }
 
-func (w *walker) walkFolder(path string) {
-	entries, err := os.ReadDir(path)
-	if err != nil {
-		w.fail(path, err)
-	}
-	for _, entry := range entries {
-		w.walk(filepath.Join(path, entry.Name()), false)
-	}
-}
-
-func (w *walker) read(name string, named bool, load loader) {
+func (w *walker) read(name string, named bool, load func() ([]byte, error)) {
 	text, err := load()
-	if err != nil {
-		w.fail(name, err)
+	w.fail(name, err)
+	if err != nil || w.Unrendered != nil && w.readAsSource(name, named, text) {
 		return
 	}
-	f := file{name: name, named: named, visit: w.visit, unrendered: w.Unrendered}
-	if f.unrendered != nil && f.readAsSource(text) {
-		return
-	}
+	f := file{at: Position{File: name}, named: named, visit: w.visit, unrendered: w.Unrendered}
 	for doc := range documents(text) {
-		if f.abandoned {
-			break
-		}
-		if slices.ContainsFunc(w.words, func(word string) bool { return bytes.Contains(doc.text, []byte(word)) }) {
+		if !f.abandoned && slices.ContainsFunc(w.words, func(word string) bool { return bytes.Contains(doc.text, []byte(word)) }) {
 			f.readDocument(doc)
 		}
 	}
 	w.errs = append(w.errs, f.errs...)
 }
 
-// markSeen reports whether the path is new.
+// markSeen reports whether the key is new.
 func (w *walker) markSeen(key string) bool {
 	seen := w.seen[key]
 	w.seen[key] = true
 	return !seen
 }
 
+// fail does nothing if err is nil.
 func (w *walker) fail(name string, err error) {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	w.errs = append(w.errs, &Error{Position{File: name}, err.Error()})
+	if err != nil {
+		w.errs = append(w.errs, &Error{Position{File: name}, err.Error()})
+	}
 }
 
 // hasManifestName leaves out the "._" metadata files that macOS puts in archives.
@@ -181,5 +159,3 @@ func Canonical(path string) string {
 	}
 	return path
 }
-
-func mebibytes(n int) string { return fmt.Sprintf("%d MiB", n>>20) }

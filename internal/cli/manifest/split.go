@@ -67,39 +67,3 @@ func (s span) content() span {
 		_, rest, _ = bytes.Cut(rest, []byte{'\n'})
 	}
 }
-
-// splitList cuts a YAML block sequence, at the top or under a top-level
-// "items:", out of doc. The envelope is what remains, with its lines in place.
-// It stops at the first item past maxObjects.
-func splitList(doc span) (envelope span, items []span) {
-	envelope.line = doc.line
-	inList := startsWithToken(doc.content().text, "-")
-	indent, start, offset, number := -1, 0, 0, doc.line
-	for line := range bytes.Lines(doc.text) {
-		body := bytes.TrimLeft(line, " ")
-		depth := len(line) - len(body)
-		blank := len(bytes.TrimSpace(body)) == 0 || body[0] == '#'
-		switch {
-		case !inList || blank:
-		case startsWithToken(body, "-") && (indent < 0 || depth == indent):
-			indent, start = depth, offset
-			if items = append(items, span{line: number}); len(items) > maxObjects {
-				return envelope, items
-			}
-		case indent < 0 || depth == 0:
-			inList = false
-		}
-		offset += len(line)
-		number++
-		if inList && len(items) > 0 {
-			items[len(items)-1].text = doc.text[start:offset]
-			envelope.text = append(envelope.text, '\n')
-			continue
-		}
-		envelope.text = append(envelope.text, line...)
-		if len(items) == 0 && startsWithToken(line, "items:") {
-			inList = len(span{text: line[len("items:"):]}.content().text) == 0
-		}
-	}
-	return envelope, items
-}

@@ -18,8 +18,8 @@ func (d Document) ReadTemplate(visit func(Document)) (errs []*Error) {
 		return []*Error{err}
 	}
 	defaults := map[string]string{}
-	for _, item := range d.Items("parameters") {
-		p := Document{root: d.node(item)}
+	for _, item := range itemsOf(d.node("parameters")) {
+		p := Document{root: resolve(item)}
 		if p.Text("value") != "" || p.Has("value") && !p.Has("generate") && p.Text("required") != "true" {
 			defaults[p.Text("name")] = p.Text("value")
 		}
@@ -36,17 +36,17 @@ func (d Document) ReadTemplate(visit func(Document)) (errs []*Error) {
 				return reference
 			}
 			if n.Tag, n.Style = "!!str", yaml.DoubleQuotedStyle; typed {
-				scalar := jsonNode(span{text: []byte(value)})
+				scalar := parseJSON(span{text: []byte(value)})
 				n.Tag, n.Style, value = scalar.Tag, scalar.Style, scalar.Value
 			}
 			return value
 		})
 	})
-	if (expansion{maxExpandedBytes, map[*yaml.Node]int{}}).of(d.root) > maxExpandedBytes || added > maxObjectBytes {
-		return []*Error{d.errorAt(d.root, "its parameters expand this Template past the limit of %s", mebibytes(maxObjectBytes))}
+	if !expandsWithin(d.root, new(maxExpandedBytes), 0) || added > maxObjectBytes {
+		return []*Error{d.errorAt(d.root, "its parameters expand this Template past the limit of %d MiB", maxObjectBytes>>20)}
 	}
-	for _, item := range d.Items("objects") {
-		errs = append(errs, ReadTree(d.Position, d.node(item), visit, nil)...)
+	for _, item := range itemsOf(d.node("objects")) {
+		errs = append(errs, ReadTree(d.Position, resolve(item), visit, nil)...)
 	}
 	return errs
 }

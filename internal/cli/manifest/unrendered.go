@@ -57,26 +57,26 @@ func hasSourceName(path string) bool {
 
 // readAsSource reports whether the file is the input of a tool such as Helm or Jsonnet. If that tool may
 // make objects from it, it goes to Input.Unrendered.
-func (f *file) readAsSource(text []byte) bool {
-	base, form, yields := filepath.Base(f.name), Chart, true
+func (w *walker) readAsSource(name string, named bool, text []byte) bool {
+	base, form, yields := filepath.Base(name), Chart, true
 	switch {
 	case filepath.Ext(base) == ".jsonnet":
 		form = Program
 	case base == "Chart.yaml", strings.HasPrefix(base, "helmfile."):
 		yields = namesCharts.Match(text)
-	case f.named:
+	case named:
 		return false
 	case filepath.Ext(base) == ".cue":
 		form, yields = Program, mayHoldManifest(text)
 	case hasSourceName(base):
 		form, yields = Template, mayHoldManifest(text)
-	case strings.HasPrefix(base, "values") && isChart(filepath.Dir(f.name)):
+	case strings.HasPrefix(base, "values") && isChart(filepath.Dir(name)):
 		yields = false
-	case !bytes.Contains(text, []byte("{{")) || !inChartTemplates(f.name):
+	case !bytes.Contains(text, []byte("{{")) || !inChartTemplates(name):
 		return false
 	}
 	if yields {
-		f.unrendered(Unrendered{Position{File: f.name, Line: 1}, form, text})
+		w.Unrendered(Unrendered{Position{File: name, Line: 1}, form, text})
 	}
 	return true
 }
@@ -107,7 +107,7 @@ func (f *file) readAsTemplate(doc span) bool {
 		return false
 	}
 	if mayHoldManifest(doc.text) {
-		f.unrendered(Unrendered{Position{File: f.name, Line: doc.content().line}, Template, doc.text})
+		f.unrendered(Unrendered{f.at.onLine(doc.content().line), Template, doc.text})
 	}
 	return true
 }
@@ -123,7 +123,7 @@ func (f *file) readAsEncrypted(object *yaml.Node) bool {
 		return false
 	}
 	if f.unrendered != nil && field(object, "data") == nil && field(object, "stringData") == nil {
-		f.unrendered(Unrendered{Position: Position{File: f.name, Line: object.Line}, Form: Encrypted})
+		f.unrendered(Unrendered{Position: Position{File: f.at.File, Line: object.Line}, Form: Encrypted})
 	}
 	return true
 }
