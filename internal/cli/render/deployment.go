@@ -83,6 +83,10 @@ func (b *build) deploymentsOf(by manifest.Document, cluster string) (found []*de
 // repositories are deployed from their root, so the root above the deployer itself counts only for Flux's bootstrap.
 func (b *build) locate(by manifest.Document, field string) string {
 	file, path := manifest.Canonical(by.File), filepath.Clean("/" + by.Text(field))[1:]
+	if written := filepath.Clean(by.Text(field)); by.GVK.Kind == "Application" && !filepath.IsLocal(written) {
+		b.gaps = append(b.gaps, gapAt(by, field, "Argo CD refuses a path that is absolute or leaves the repository; write it from the repository's root."))
+		return ""
+	}
 	folder := b.repo.findFolder(path, file)
 	if folder == "" || path == "" && within(folder, file) && by.Text("spec.sourceRef.name") != "flux-system" {
 		b.gaps = append(b.gaps, gapAt(by, field, fmt.Sprintf("it deploys the folder %q of a repository, which is not in the input; add it with -f.", cmp.Or(path, "."))))

@@ -69,7 +69,10 @@ func (r *repository) referencesOf(folder string) []string {
 		if roots, _ := manifest.Trees(file, text); len(roots) > 0 {
 			// Unlike k.Unmarshal, this passes over a field that is unknown or of the wrong type.
 			data, _ := yaml.YAMLToJSON(text)
-			_ = json.Unmarshal(data, &k)
+			// Before kustomize 5, an entry of patches could be a bare path.
+			var old struct{ Patches []types.PatchStrategicMerge }
+			_, _ = json.Unmarshal(data, &k), json.Unmarshal(data, &old)
+			k.PatchesStrategicMerge = append(k.PatchesStrategicMerge, old.Patches...)
 		}
 		filterPaths(&k, func(_ entry, path string) bool {
 			paths = append(paths, resolve(folder, path))

@@ -152,6 +152,10 @@ func TestWhatIsApplied(t *testing.T) {
 			"site/kustomization.yaml": "namePrefix: own-\nresources: [pod.yaml]", "site/pod.yaml": pod("p", "a"),
 			"extra/kustomization.yaml": "kind: Component\nresources: [pod.yaml]", "extra/pod.yaml": pod("q", "e"),
 		}, []string{"site/pod.yaml:7 [site by Application app] blue/x-p b", "extra/pod.yaml:7 [site by Application app] blue/x-q e"}},
+		"a path is not looked for in each folder above the deployer": {files{"tenants/base/sync.yaml": flux("a", "{path: ./staging}"), "tenants/staging/pod.yaml": pod("p", "a")},
+			[]string{"tenants/staging/pod.yaml:7 [] /p a", `gap tenants/base/sync.yaml:4 spec.path: it deploys the folder "staging" of a repository, which is not in the input`}},
+		"Argo CD takes no path above the root": {files{"app.yaml": argo("{path: ../site}"), "site/pod.yaml": pod("p", "a")},
+			[]string{"site/pod.yaml:7 [] /p a", "gap app.yaml:4 spec.source.path: Argo CD refuses a path that is absolute or leaves the repository"}},
 		"Flux edits the kustomization, which is then not built by itself": {files{
 			"sync.yaml":               flux("site", "{path: ./site, targetNamespace: red, images: [{name: a, newName: c}], components: [../extra]}"),
 			"site/kustomization.yaml": "namespace: blue\nresources: [pod.yaml]\nimages: [{name: a, newName: b}]", "site/pod.yaml": pod("p", "a"),
@@ -269,6 +273,7 @@ func TestAFailedBuildSaysWhy(t *testing.T) {
 		"resources: [absent.yaml]":                            "absent.yaml is not a file",
 		"resources: [pod.yaml, pod.yaml]":                     "may not add resource with an already registered id",
 		"resources: [pod.yaml]\npatches: [{path: other.yml}]": "no resource matches strategic merge patch",
+		"patches: [other.yml]":                                "cannot unmarshal string",
 		"resources: [repeated.txt]":                           `"image" already defined`,
 		"resources: [nameless.txt]":                           "missing metadata.name",
 	} {
@@ -279,6 +284,20 @@ func TestAFailedBuildSaysWhy(t *testing.T) {
 		if got := outcome("kustomization.yaml"); len(got) != 1 || !strings.HasPrefix(got[0], "error ") || !strings.Contains(got[0], want) {
 			t.Errorf("%s: want one error with %q, got %q", kustomization, want, got)
 		}
+	}
+}
+
+func TestAPatchInTheOldFormIsNoObject(t *testing.T) {
+	enter(t, files{"kustomization.yaml": "patches: [patch.yaml]", "patch.yaml": pod("p", "a")})
+	if got := outcome("."); len(got) != 1 || !strings.HasPrefix(got[0], "error kustomization.yaml:1: kustomize cannot build this: ") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAFolderThatIsGivenMayBeADeployersRepository(t *testing.T) {
+	enter(t, files{"fleet/clusters/sync.yaml": flux("a", "{path: site, targetNamespace: red}"), "fleet/site/pod.yaml": pod("p", "a")})
+	if diff := cmp.Diff([]string{"fleet/site/pod.yaml:7 [fleet/site by Kustomization flux/a] red/p a"}, outcome("fleet")); diff != "" {
+		t.Error(diff)
 	}
 }
 

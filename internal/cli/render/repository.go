@@ -22,6 +22,8 @@ const (
 type repository struct {
 	roots      []string
 	workingDir string
+	// given has the paths of -f.
+	given map[string]bool
 	// names has the user's spelling of each path that -f leads to.
 	names map[string]string
 	// references has the paths that the kustomization of each folder names.
@@ -30,9 +32,10 @@ type repository struct {
 }
 
 func newRepository(paths []string) *repository {
-	r := &repository{workingDir: manifest.Canonical("."), names: map[string]string{}, references: map[string][]string{}, inclusions: map[string]int{}}
+	r := &repository{workingDir: manifest.Canonical("."), given: map[string]bool{}, names: map[string]string{}, references: map[string][]string{}, inclusions: map[string]int{}}
 	for _, path := range paths {
-		r.roots = append(r.roots, r.rootOf(manifest.Canonical(path)))
+		path = manifest.Canonical(path)
+		r.roots, r.given[path] = append(r.roots, r.rootOf(path)), true
 	}
 	slices.Sort(r.roots)
 	r.roots = slices.Compact(r.roots)
@@ -87,11 +90,13 @@ func (r *repository) read(path string) ([]byte, error) {
 }
 
 // findFolder returns the folder that a deployer in the given file means by a path from its repository's root, or nothing.
-// A checkout may hold that repository in a subfolder, so the folders above the file are tried too.
+// A checkout may hold that repository in a subfolder, so the working folder and those of -f count too if the file is in them.
 func (r *repository) findFolder(path, file string) string {
 	var bases []string
-	for above := filepath.Dir(file); r.holds(above) && !slices.Contains(bases, above); above = filepath.Dir(above) {
-		bases = slices.Insert(bases, 0, above)
+	for above := filepath.Dir(file); r.holds(above) && above != filepath.Dir(above); above = filepath.Dir(above) {
+		if r.given[above] || above == r.workingDir || slices.Contains(r.roots, above) {
+			bases = slices.Insert(bases, 0, above)
+		}
 	}
 	for _, base := range append(bases, r.roots...) {
 		if folder := resolve(base, "./"+path); r.holds(folder) && isFolder(folder) {
