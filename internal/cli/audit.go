@@ -44,6 +44,7 @@ func auditCommand() *cobra.Command {
 		Use:   "audit",
 		Short: "List every host in the cluster by tenant, with all violations",
 		Long: "List every host in the cluster by tenant, with all violations, and what breaks a Tenant's rules.\nWith -n, only that namespace is read.\n\n" +
+			"JSON also has rules and disputed, and in its summary ruleViolations, disputedNames, and kindsNotJudged for kinds that you may not list.\n" +
 			"The exit code is 0 if all is clean, 1 if there are violations or disputed names, and 2 if the cluster could not be read.",
 		Example: "  hostfence audit\n  hostfence audit -f tenants/ --violations",
 		Args:    cobra.NoArgs,

@@ -29,7 +29,11 @@ func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check -f PATH...",
 		Short: "Judge manifests as the cluster would, without one",
-		Long: "Judge manifests as the cluster would, without one.\n\n" +
+		Long: "Judge manifests as the cluster would, without one. They are judged in order, as if they were created.\n" +
+			"With --live, a violation that is already stored is only a warning, and a member's new names are tried in a dry run.\n\n" +
+			"An object without a namespace gets that of -n, or default. A namespace's tenant comes from its label, the Tenants' lists or --tenant.\n" +
+			"Leave the platform's own objects out. A field that a Tenant or RouteService does not have is unreadable.\n\n" +
+			"JSON has the findings, and a summary with judged, notJudgedByReason and otherKinds. SARIF is version 2.1.0.\n" +
 			"The exit code is 0 if all is clean, 1 if there are violations and 2 if something could not be read.",
 		Example: "  hostfence check -f tenants/ -f apps/\n  helm template shop ./chart | hostfence check -f tenant.yaml -f - --tenant shop",
 		RunE:    o.run,

@@ -46,7 +46,7 @@ func statusCommand() *cobra.Command {
 		Use:   "status",
 		Short: "Prove that hostfence enforces, and show its replicas and settings",
 		Long: "Prove that hostfence enforces, with a dry run that a manager must deny, and show its replicas and settings.\n" +
-			"With -n, the dry run is sent to that tenant's namespace.\n\n" +
+			"With -n, the dry run is sent to that tenant's namespace, where a member needs the right to write Ingresses.\n\nJSON has enforced, deployments and manager.\n" +
 			"The exit code is 0 if it enforces, 1 if it does not and 2 if that could not be found out.",
 		Example: "  hostfence status\n  hostfence status -n store-prod -o json",
 		Args:    cobra.NoArgs,

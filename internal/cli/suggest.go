@@ -31,7 +31,9 @@ func suggestCommand() *cobra.Command {
 		Use:   "suggest [NAMESPACE...]",
 		Short: "Print a Tenant whose policy admits what is in use now, and little else",
 		Long: "Print a Tenant whose policy admits what is in use now, and little else. With --all, print one for each group of namespaces.\n\n" +
-			"A new Tenant is in Warn mode. An existing one is printed whole, so that applying it only adds grants and namespaces.",
+			"A new Tenant is in Warn mode. An existing one is printed whole, so that applying it only adds grants and namespaces.\n" +
+			"It permits what is in use and refused by default, and sets ownersMayBind if a RoleBinding names people, unless those fields are set.\n\n" +
+			"Comments point out catch-alls, malformed names, names that others use too, and what gets no grant: a name with an exception, or a wildcard only in a certificate.",
 		Example: "  hostfence suggest --all --by-label team > tenants.yaml\n  hostfence suggest --tenant shop\n" +
 			"  hostfence suggest shop-dev shop-prod --tenant shop | kubectl apply --dry-run=server -f -",
 		ValidArgsFunction: o.completeNamespaces(),
