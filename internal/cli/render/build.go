@@ -6,6 +6,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -53,6 +54,9 @@ func runBuild(repo *repository, folder string, d *deployment) *build {
 // missesObject matches the errors of kustomize that a gap can cause.
 var missesObject = regexp.MustCompile(`no matches for Id|nothing selected by|does not exist; cannot merge or replace|cannot be mapped to a field|does not match a config with`)
 
+// sourceMark matches sourceAnnotation where an error prints an object.
+var sourceMark = regexp.MustCompile(regexp.QuoteMeta(sourceAnnotation) + `:\d+ ?`)
+
 func (b *build) run() {
 	v := newView(b)
 	err := v.render()
@@ -72,7 +76,11 @@ func (b *build) run() {
 		b.gaps = append(b.gaps, Gap{Position: failure, Message: "it needs an object that was not built; " + kustomizeHint + " Without that object, " + message})
 		return
 	}
-	problem := cmp.Or(v.problem, &manifest.Error{Position: failure, Problem: message})
+	// Kustomize names a patch that it cannot parse, but neither the line nor the cause.
+	if v.malformed != nil && strings.Contains(message, filepath.Base(v.malformed.File)) {
+		v.problem = cmp.Or(v.problem, v.malformed)
+	}
+	problem := cmp.Or(v.problem, &manifest.Error{Position: failure, Problem: sourceMark.ReplaceAllString(message, "")})
 	problem.Overlay = b.at.Overlay
 	b.errs = append(b.errs, problem)
 }

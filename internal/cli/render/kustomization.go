@@ -31,7 +31,8 @@ func (v *view) readKustomization(folder, name string, text []byte, roots []*yaml
 		v.gaps = append(v.gaps, Gap{Position: at, Kind: types.KustomizationKind, Message: "this is a template; " + renderHint})
 		return []byte("resources: []"), nil
 	} else if err = cmp.Or(err, k.CheckEmpty()); err != nil || len(roots) == 0 {
-		return nil, v.refuse(at, fmt.Sprintf("kustomize cannot build this: %v", err))
+		e := cmp.Or(v.malformed, &manifest.Error{Position: at, Problem: fmt.Sprintf("kustomize cannot build this: %v", err)})
+		return nil, v.refuse(e.Position, e.Problem)
 	}
 	if v.repo.inclusionsOf(folder) > maxReads {
 		return nil, v.refuseAsTooLarge()

@@ -78,6 +78,7 @@ func outcome(paths ...string) (lines []string) {
 
 func TestWhatIsApplied(t *testing.T) {
 	const overLimit = "this build is over the limit of 10000 files, 64 MiB, 10000 objects or 500000 YAML nodes; render it first, and pipe the result into -f -"
+	const tab = "invalid YAML: found character that cannot start any token; indent with spaces, not tabs"
 	bomb := "a0: &a0 [x, x]\n"
 	doubling := files{"0/kustomization.yaml": "resources: []"}
 	for i := 1; i <= 30; i++ {
@@ -103,6 +104,11 @@ func TestWhatIsApplied(t *testing.T) {
 			"base/pod.yaml":           pod("p", "a"), "base/patch.yaml": pod("remote", "r") + "---\n" + pod("p", "b"), "base/plugin.yaml": "{apiVersion: example.com/v1, kind: Plugin, metadata: {name: x}}",
 		}, []string{"base/pod.yaml:7 [a] /p b", "base/pod.yaml:7 [b] /p b", `gap base/kustomization.yaml:3 resources[1]: "file:///absent/b" is remote`,
 			"gap base/kustomization.yaml:4 helmCharts[0]: its objects come from a Helm chart", "gap base/kustomization.yaml:5 generators[0]: this needs a program or a download"}},
+		"a syntax error in a kustomization or a patch has its line and its fix": {files{
+			"a/kustomization.yaml": "resources: []\nimages:\n\t- name: a", "b/patch.yaml": "kind: Pod\nspec:\n\ta: 1",
+			"b/kustomization.yaml": "resources: [pod.yaml]\npatches: [{path: patch.yaml}]", "b/pod.yaml": pod("p", "a"),
+			"c/kustomization.yaml": "resources: [pod.yaml]\nconfigMapGenerator: [{name: c, files: [data.yaml]}]", "c/pod.yaml": pod("p", "a"), "c/data.yaml": "a: b: c",
+		}, []string{"c/pod.yaml:7 [c] /p a", "error a/kustomization.yaml:3: " + tab, "error b/patch.yaml:3: " + tab}},
 		"a built-in transformer runs, from a folder too": {files{
 			"kustomization.yaml": "resources: [pod.yaml]\ntransformers: [t]", "pod.yaml": pod("p", "a"), "t/kustomization.yaml": "resources: [t.yaml]",
 			"t/t.yaml": "{apiVersion: builtin, kind: ImageTagTransformer, metadata: {name: t}, imageTag: {name: a, newName: b}}",

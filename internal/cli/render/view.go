@@ -38,6 +38,8 @@ type view struct {
 	sources            []source
 	// problem is the first reason to refuse a file. Kustomize would reword or drop it.
 	problem *manifest.Error
+	// malformed is the first syntax error of the file that was parsed last. It is no problem in a generator's data.
+	malformed *manifest.Error
 
 	reads, bytes, nodes int
 }
@@ -81,6 +83,7 @@ func (v *view) ReadFile(name string) ([]byte, error) {
 // parse holds text to the limits before kustomize, which has none, reads it. Only a resource has to be YAML.
 func (v *view) parse(name string, text []byte, isResource bool) ([]*yaml.Node, error) {
 	roots, errs := manifest.Trees(name, text)
+	v.malformed = cmp.Or(errs...)
 	for _, e := range errs {
 		if isResource || strings.Contains(e.Problem, "the limit of") {
 			return nil, v.refuse(e.Position, e.Problem)
