@@ -22,7 +22,7 @@ linters:
           files: ["${base-path}/api/**", "!$test"]
           deny: &ours
             - pkg: github.com/hostfence/hostfence/
-              desc: it is against the direction of imports, which docs/design/architecture.md gives
+              desc: &direction it is against the direction of imports, which docs/design/architecture.md gives
         # What one Tenant says.
         hosts-and-tenancy:
           list-mode: lax
@@ -100,6 +100,36 @@ linters:
             - github.com/hostfence/hostfence/internal/gateway/model
             - github.com/hostfence/hostfence/internal/gateway/certmanager
             - github.com/hostfence/hostfence/internal/gateway/issuance
+        # From files to documents and objects.
+        cli-files:
+          list-mode: lax
+          files: ["${base-path}/internal/cli/manifest/**", "${base-path}/internal/cli/render/**", "${base-path}/internal/cli/decode/**", "!$test"]
+          deny:
+            - {pkg: github.com/hostfence/hostfence/internal/cli, desc: *direction}
+          allow:
+            - github.com/hostfence/hostfence/internal/cli/manifest
+        # What is there knows no verdict.
+        cli-cluster:
+          list-mode: lax
+          files: ["${base-path}/internal/cli/cluster/**", "!$test"]
+          deny:
+            - {pkg: github.com/hostfence/hostfence/internal/cli, desc: *direction}
+          allow:
+            - github.com/hostfence/hostfence/internal/cli/manifest
+            - github.com/hostfence/hostfence/internal/cli/render
+            - github.com/hostfence/hostfence/internal/cli/decode
+        # suggest imports check, so check cannot import it.
+        cli-check-and-suggest:
+          list-mode: lax
+          files: ["${base-path}/internal/cli/check/**", "${base-path}/internal/cli/suggest/**", "!$test"]
+          deny:
+            - {pkg: github.com/hostfence/hostfence/internal/cli, desc: *direction}
+          allow:
+            - github.com/hostfence/hostfence/internal/cli/manifest
+            - github.com/hostfence/hostfence/internal/cli/render
+            - github.com/hostfence/hostfence/internal/cli/decode
+            - github.com/hostfence/hostfence/internal/cli/cluster
+            - github.com/hostfence/hostfence/internal/cli/check
         internal:
           files: ["${base-path}/internal/**", "!$test"]
           deny:

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -13,7 +12,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/hostfence/hostfence/internal/cli/survey"
+	"github.com/hostfence/hostfence/internal/cli/check"
+	"github.com/hostfence/hostfence/internal/cli/cluster"
+	"github.com/hostfence/hostfence/internal/cli/suggest"
 )
 
 type auditOptions struct {
@@ -34,8 +35,8 @@ type auditReport struct {
 		// KindsNotJudged are those that the user may not list.
 		KindsNotJudged []string `json:"kindsNotJudged,omitempty"`
 	} `json:"summary"`
-	Hosts []survey.Host   `json:"hosts"`
-	Rules []survey.Breach `json:"rules,omitempty"`
+	Hosts []check.Host   `json:"hosts"`
+	Rules []check.Breach `json:"rules,omitempty"`
 }
 
 func auditCommand() *cobra.Command {
@@ -61,19 +62,8 @@ func (o *auditOptions) run(cmd *cobra.Command, _ []string) error {
 	if err := o.grouping.validate(); err != nil {
 		return err
 	}
-	s, cluster, err := o.liveSurvey(cmd)
+	s, breaches, err := o.gather(cmd)
 	if err != nil {
-		return err
-	}
-	done := showProgress(cmd.ErrOrStderr(), cluster)
-	var breaches []survey.Breach
-	if err = o.gather(cmd, s, cluster); err == nil {
-		s.BuildInventory("")
-		breaches, err = s.Breaches(cmd.Context(), cluster, o.overrides.Context.Namespace, o.tenant)
-		breaches = append(breaches, s.MissingQuotas(o.overrides.Context.Namespace, o.tenant)...)
-	}
-	done()
-	if err = cmp.Or(err, s.CheckListed()); err != nil {
 		return err
 	}
 	// A deleted Tenant's namespaces keep its label, and their objects.
@@ -87,16 +77,16 @@ func (o *auditOptions) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	hosts, err := s.Hosts(cmd.Context())
+	hosts, err := check.Hosts(cmd.Context(), s)
 	if err != nil {
 		return err
 	}
 	if s.Ownership {
-		s.NameUses(groups).MarkDisputed(hosts)
+		suggest.UsesOf(s, groups).MarkDisputed(hosts)
 	}
 	r, disputed := auditReport{Rules: breaches}, sets.New[string]()
 	r.Summary.RuleViolations, r.Summary.KindsNotJudged = len(breaches), s.Unlisted
-	r.Hosts = slices.DeleteFunc(hosts, func(h survey.Host) bool { return o.tenant != "" && h.Tenant != o.tenant })
+	r.Hosts = slices.DeleteFunc(hosts, func(h check.Host) bool { return o.tenant != "" && h.Tenant != o.tenant })
 	for _, h := range r.Hosts {
 		if r.Summary.Hosts++; h.Reason != "" {
 			r.Summary.Violations++
@@ -108,7 +98,7 @@ func (o *auditOptions) run(cmd *cobra.Command, _ []string) error {
 		}
 	}
 	r.Summary.DisputedNames = len(disputed)
-	r.Hosts = slices.DeleteFunc(r.Hosts, func(h survey.Host) bool { return o.violationsOnly && h.Reason == "" && !h.Disputed })
+	r.Hosts = slices.DeleteFunc(r.Hosts, func(h check.Host) bool { return o.violationsOnly && h.Reason == "" && !h.Disputed })
 
 	if err := writeAs(o.output, cmd.OutOrStdout(), r, writeTable); err != nil || r.Summary.Violations+r.Summary.RuleViolations+r.Summary.DisputedNames == 0 {
 		return err
@@ -116,34 +106,29 @@ func (o *auditOptions) run(cmd *cobra.Command, _ []string) error {
 	return exit(exitViolations)
 }
 
-func (o *auditOptions) gather(cmd *cobra.Command, s *survey.Survey, cluster *survey.Cluster) error {
-	ctx := cmd.Context()
-	var only []string
-	namespace := o.overrides.Context.Namespace
+func (o *auditOptions) gather(cmd *cobra.Command) (*cluster.State, []check.Breach, error) {
+	scope, namespace := cluster.Scope{}, o.overrides.Context.Namespace
 	if namespace != "" {
-		only = []string{namespace}
+		scope = cluster.Scope{Reach: cluster.Named, Namespaces: []string{namespace}}
 	}
-	switch err := s.FetchNamespaces(ctx, cluster, only); {
+	o.progress = progressOn(cmd.ErrOrStderr())
+	defer o.progress.show("")
+	s, err := o.load(cmd, true, scope)
+	switch {
 	case apierrors.IsForbidden(err):
-		return fmt.Errorf("%w; with a tenant member's rights, name a namespace with -n", err)
+		return nil, nil, fmt.Errorf("%w; with a tenant member's rights, name a namespace with -n", err)
 	case err != nil:
-		return err
-	}
-	if err := s.FetchTenants(ctx, cluster, o.tenant); errors.Is(err, survey.ErrNotInstalled) && o.tenant == "" {
+		return nil, nil, err
+	case s.NotInstalled && o.tenant != "":
+		return nil, nil, cluster.ErrNotInstalled
+	case s.NotInstalled:
 		cmd.PrintErrln("hostfence: no Tenant exists, since hostfence is not installed in this cluster; preview some with -f")
-	} else if err != nil {
-		return err
-	}
-	if err := s.FetchClaims(ctx, cluster, ""); err != nil {
-		return err
-	}
-	if err := s.FetchObjects(ctx, cluster, namespace); err != nil {
-		return err
 	}
 	if namespace != "" && !s.HasNamespace(namespace) {
-		return fmt.Errorf("namespace %q does not exist, or you may not read it", namespace)
+		return nil, nil, fmt.Errorf("namespace %q does not exist, or you may not read it", namespace)
 	}
-	return s.FetchParents(ctx, cluster)
+	breaches, err := check.Breaches(cmd.Context(), s, namespace, o.tenant)
+	return s, breaches, cmp.Or(err, s.CheckListed())
 }
 
 func writeTable(w io.Writer, r auditReport) error {

@@ -11,7 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/hostfence/hostfence/internal/cli/survey"
+	"github.com/hostfence/hostfence/internal/cli/check"
+	"github.com/hostfence/hostfence/internal/cli/cluster"
 )
 
 // softMemoryLimit has the collector work harder on a large input, where it would otherwise let the heap double.
@@ -53,16 +54,11 @@ func (o *checkOptions) run(cmd *cobra.Command, morePaths []string) error {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(softMemoryLimit)
 	}
-	s, err := o.gather(cmd)
+	report, s, err := o.judge(cmd)
 	if err != nil {
 		return err
 	}
-	s.BuildInventory(o.tenant)
-	report, err := s.Check(cmd.Context())
-	if err != nil {
-		return err
-	}
-	if s.Unconfirmed {
+	if report.Unconfirmed {
 		cmd.PrintErrln("hostfence: you may neither see who holds some names nor try them in a dry run, so one that another tenant holds is not reported")
 	}
 	if len(s.Unlisted) > 0 && report.Summary.Violations > 0 {
@@ -92,27 +88,17 @@ func (o *checkOptions) run(cmd *cobra.Command, morePaths []string) error {
 	return nil
 }
 
-func (o *checkOptions) gather(cmd *cobra.Command) (*survey.Survey, error) {
-	var cluster *survey.Cluster
+func (o *checkOptions) judge(cmd *cobra.Command) (check.Report, *cluster.State, error) {
 	namespace := cmp.Or(o.overrides.Context.Namespace, metav1.NamespaceDefault)
-	if o.live {
-		var err error
-		if cluster, err = o.connect(); err != nil {
-			return nil, err
-		}
-		if namespace, _, err = o.clientConfig().Namespace(); err != nil {
-			return nil, err
-		}
+	s, err := o.snapshot(cmd, o.live)
+	if err == nil && o.live {
+		namespace, _, err = o.clientConfig().Namespace()
 	}
-	s, err := o.newSurvey(cmd, cluster)
 	if err != nil {
-		return nil, err
+		return check.Report{}, nil, err
 	}
 	if cmd.Flags().Changed("at") {
 		s.At = o.at
 	}
-	if s.ReadFiles(o.files, cmd.InOrStdin(), namespace); o.live {
-		err = s.FetchForRequests(cmd.Context(), cluster, o.tenant, "")
-	}
-	return s, err
+	return check.Files(cmd.Context(), s, check.Options{Paths: o.files, Stdin: cmd.InOrStdin(), Namespace: namespace, Tenant: o.tenant})
 }

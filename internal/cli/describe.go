@@ -17,7 +17,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
-	"github.com/hostfence/hostfence/internal/cli/survey"
+	"github.com/hostfence/hostfence/internal/cli/cluster"
 	"github.com/hostfence/hostfence/internal/hosts/policy"
 	"github.com/hostfence/hostfence/internal/tenancy/quota"
 )
@@ -75,11 +75,11 @@ func (o *memberOptions) describe(cmd *cobra.Command, args []string) error {
 	if d.Namespaces, err = namespacesOf(cmd.Context(), c, t); err != nil {
 		return err
 	}
-	cluster := survey.New(o.settings)
-	if err := cluster.FetchSettings(cmd.Context(), c); err != nil {
+	snapshot, err := cluster.New(cmd.Context(), o.settings, c)
+	if err != nil {
 		return err
 	}
-	if d.Gateways, err = gatewaysOpenTo(cmd.Context(), c, cluster.Settings.Gateway, t.Status.SharedGateways, d.Namespaces); err != nil {
+	if d.Gateways, err = gatewaysOpenTo(cmd.Context(), c, snapshot.Gateway, t.Status.SharedGateways, d.Namespaces); err != nil {
 		return err
 	}
 	return writeAs(o.output, cmd.OutOrStdout(), d, writeDescription)

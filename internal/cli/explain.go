@@ -6,11 +6,11 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
-	"github.com/hostfence/hostfence/internal/cli/survey"
+	"github.com/hostfence/hostfence/internal/cli/check"
+	"github.com/hostfence/hostfence/internal/cli/cluster"
 	"github.com/hostfence/hostfence/internal/gateway/model"
 	"github.com/hostfence/hostfence/internal/hosts/hostname"
 )
@@ -41,121 +41,88 @@ func oneHost(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// subject is the tenant or namespace that an explanation is about, with what was read for it.
-type subject struct {
-	*survey.Survey
-	namespace string
-	// holderUnknown says why HostClaims were not read, and is empty if they were.
-	holderUnknown string
-	calls         []string
-}
-
 func (o *explainOptions) run(cmd *cobra.Command, args []string) error {
 	host, err := hostname.Parse(args[0])
 	if err != nil {
 		return fmt.Errorf("%.300q: %w", args[0], err)
 	}
-	gather := o.fromCluster
-	if len(o.files) > 0 {
-		gather = o.fromFiles
+	s, namespace, err := o.gather(cmd, host)
+	if err != nil {
+		return err
+	} else if s.NotInstalled {
+		return cluster.ErrNotInstalled
 	}
-	s, err := gather(cmd, host)
+	out, hostLine, holder := cmd.OutOrStdout(), textSection("Host:", string(host)), textSection("Holder:", holderOf(s, host))
+	// A user who may read every Tenant of a cluster need not choose one.
+	if s.Client != nil && s.AllTenants && s.TenantOf[namespace]+o.tenant+o.overrides.Context.Namespace == "" {
+		users, err := check.Users(cmd.Context(), s, host)
+		if err != nil {
+			return err
+		}
+		return writeSections(out, 11, []section{hostLine, holder, textSection("May use:", users)})
+	}
+	tenant, err := o.tenantOf(s, namespace)
 	if err != nil {
 		return err
 	}
-	s.BuildInventory("")
-	if !s.Ownership {
-		s.holderUnknown = "names have no holders (hosts.ownership is false)"
-	}
-	if o.namesNoTenant(s) {
-		return explainForAll(cmd, s, host)
-	}
-	tenant, err := o.tenantOf(s)
+	e, err := check.Explain(cmd.Context(), s, tenant, namespace, host)
 	if err != nil {
 		return err
 	}
-	e, err := s.Explain(cmd.Context(), tenant, s.namespace, host)
-	if err != nil {
-		return err
+	hairpins := []string{e.Hairpin}
+	if s.Client != nil && o.tenant == "" {
+		hairpins = append(hairpins, routeServiceCalls(cmd.Context(), s.Client, namespace, host)...)
 	}
-	if s.Unconfirmed {
-		e.Verdict += ", unless somebody else has it: you may neither see that nor try it in a dry run"
-	}
-
-	paint, shade := painterFor(cmd.OutOrStdout()), map[bool]colour{true: green, false: red}[e.Admitted]
 	sections := []section{
-		textSection("Host:", string(host)),
+		hostLine,
 		textSection("Tenant:", tenant),
-		{"May use:", []string{paint(shade, printable(e.Verdict))}},
+		{"May use:", []string{painterFor(out)(map[bool]colour{true: green, false: red}[e.Admitted], printable(e.Verdict))}},
 		textSection("To permit:", e.Remedy),
 		textSection("Passes:", e.Required),
-		textSection("Hairpins:", append([]string{e.Hairpin}, s.calls...)...),
-		textSection("Holder:", cmp.Or(s.holderUnknown, e.Holder)),
+		textSection("Hairpins:", hairpins...),
+		holder,
 	}
-	if err := writeSections(cmd.OutOrStdout(), 11, sections); err != nil || e.Admitted {
+	if err := writeSections(out, 11, sections); err != nil || e.Admitted {
 		return err
 	}
 	return exit(exitViolations)
 }
 
-// namesNoTenant reports whether the user may read every Tenant of a cluster, and chose none by --tenant or by namespace.
-func (o *explainOptions) namesNoTenant(s subject) bool {
-	tenant, _ := s.Inventory.TenantOf(s.namespace)
-	return len(o.files) == 0 && s.AllTenants && tenant == "" && o.tenant == "" && o.overrides.Context.Namespace == ""
-}
-
-func explainForAll(cmd *cobra.Command, s subject, host hostname.Name) error {
-	users, err := s.Users(cmd.Context(), host)
-	if err == nil {
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "Host:      %s\nHolder:    %s\nMay use:   %s\n", host, printable(cmp.Or(s.holderUnknown, s.Holder(host))), printable(users))
+// gather reads the files if there are any, and otherwise the cluster. It returns the namespace that the user asks about.
+func (o *explainOptions) gather(cmd *cobra.Command, host hostname.Name) (*cluster.State, string, error) {
+	if len(o.files) > 0 {
+		s, err := o.load(cmd, false, cluster.Scope{})
+		return s, o.overrides.Context.Namespace, err
 	}
-	return err
-}
-
-func (o *explainOptions) fromFiles(cmd *cobra.Command, _ hostname.Name) (subject, error) {
-	s, err := o.newSurvey(cmd, nil)
+	c, err := o.connect()
 	if err != nil {
-		return subject{}, err
+		return nil, "", err
 	}
-	err = s.ReadTenants(o.files, cmd.InOrStdin())
-	if names := s.TenantNames(); len(names) == 1 && o.overrides.Context.Namespace == "" {
-		o.tenant = cmp.Or(o.tenant, names[0])
+	snapshot, err := cluster.New(cmd.Context(), o.settings, c)
+	namespace, _, namespaceErr := o.clientConfig().Namespace()
+	if err = cmp.Or(err, namespaceErr); err != nil {
+		return nil, "", err
 	}
-	return subject{Survey: s, namespace: o.overrides.Context.Namespace, holderUnknown: "unknown without a cluster"}, err
+	s, err := snapshot.Load(cmd.Context(), cluster.Scope{Reach: cluster.Visible, Namespaces: []string{namespace}, Tenant: o.tenant, Host: host})
+	return s, namespace, err
 }
 
-func (o *explainOptions) fromCluster(cmd *cobra.Command, host hostname.Name) (s subject, err error) {
-	ctx := cmd.Context()
-	cluster, err := o.connect()
-	if err != nil {
-		return s, err
+func holderOf(s *cluster.State, host hostname.Name) string {
+	switch {
+	case !s.Ownership:
+		return "names have no holders (hosts.ownership is false)"
+	case s.Client == nil:
+		return "unknown without a cluster"
+	case s.ClaimsHidden:
+		return "unknown, since you may not read HostClaims"
 	}
-	s.Survey = survey.New(o.settings)
-	if err := s.FetchSettings(ctx, cluster); err != nil {
-		return s, err
-	}
-	if err := s.FetchOpenShift(ctx, cluster); err != nil && !apierrors.IsForbidden(err) {
-		return s, err
-	}
-	if s.namespace, _, err = o.clientConfig().Namespace(); err != nil {
-		return s, err
-	}
-	if err := s.FetchForRequests(ctx, cluster, o.tenant, host, s.namespace); err != nil {
-		return s, err
-	}
-	if s.ClaimsHidden {
-		s.holderUnknown = "unknown, since you may not read HostClaims"
-	}
-	if o.tenant == "" {
-		s.calls = routeServiceCalls(ctx, cluster, s.namespace, host)
-	}
-	return s, nil
+	return check.Holder(s, host)
 }
 
 // routeServiceCalls says how the namespace's RouteServices reach the host now, if they can be read.
-func routeServiceCalls(ctx context.Context, cluster client.Reader, namespace string, host hostname.Name) (lines []string) {
+func routeServiceCalls(ctx context.Context, c client.Reader, namespace string, host hostname.Name) (lines []string) {
 	var services v1alpha1.RouteServiceList
-	if cluster.List(ctx, &services, client.InNamespace(namespace)) != nil {
+	if c.List(ctx, &services, client.InNamespace(namespace)) != nil {
 		return nil
 	}
 	for _, service := range services.Items {
@@ -166,21 +133,23 @@ func routeServiceCalls(ctx context.Context, cluster client.Reader, namespace str
 	return lines
 }
 
-func (o *explainOptions) tenantOf(s subject) (string, error) {
+func (o *explainOptions) tenantOf(s *cluster.State, namespace string) (string, error) {
 	if o.tenant != "" {
-		return o.tenant, o.checkTenant(s.Survey)
+		return o.tenant, o.checkTenant(s)
 	}
-	switch tenant, known := s.Inventory.TenantOf(s.namespace); {
-	case s.namespace == "":
-		return "", fmt.Errorf("the files hold %s; choose one with --tenant or -n", plural(len(s.TenantNames()), "Tenant"))
+	switch tenant, known := s.Inventory.TenantOf(namespace); {
+	case namespace == "" && len(s.Tenants) == 1:
+		return s.TenantNames()[0], nil
+	case namespace == "":
+		return "", fmt.Errorf("the files hold %s; choose one with --tenant or -n", plural(len(s.Tenants), "Tenant"))
 	case !known && len(o.files) > 0:
-		return "", fmt.Errorf("no Tenant in the files lists namespace %q; add its Namespace with -f, or name a tenant with --tenant", s.namespace)
+		return "", fmt.Errorf("no Tenant in the files lists namespace %q; add its Namespace with -f, or name a tenant with --tenant", namespace)
 	case !known:
-		return "", fmt.Errorf("namespace %q does not exist, or you may not read it; name another with -n, or a tenant with --tenant", s.namespace)
+		return "", fmt.Errorf("namespace %q does not exist, or you may not read it; name another with -n, or a tenant with --tenant", namespace)
 	case tenant == "":
-		return "", fmt.Errorf("namespace %q belongs to no tenant, so hostfence does not judge it; name another with -n, or a tenant with --tenant", s.namespace)
+		return "", fmt.Errorf("namespace %q belongs to no tenant, so hostfence does not judge it; name another with -n, or a tenant with --tenant", namespace)
 	case !s.KnowsTenant(tenant):
-		return "", fmt.Errorf("namespace %q belongs to Tenant %q, which could not be read; give its file with -f", s.namespace, tenant)
+		return "", fmt.Errorf("namespace %q belongs to Tenant %q, which could not be read; give its file with -f", namespace, tenant)
 	default:
 		return tenant, nil
 	}

@@ -2,16 +2,19 @@ package cli
 
 import (
 	"fmt"
+	"maps"
 	"path"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/hostfence/hostfence/internal/cli/survey"
+	"github.com/hostfence/hostfence/internal/cli/cluster"
+	"github.com/hostfence/hostfence/internal/cli/suggest"
 )
 
 // grouping is the flags that say which namespaces are one team's, before a Tenant does.
-type grouping struct{ survey.Grouping }
+type grouping struct{ suggest.Grouping }
 
 func (g *grouping) bind(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&g.Label, "by-label", "", "group the namespaces outside every tenant by the value of this label")
@@ -31,10 +34,10 @@ func (g *grouping) validate() error {
 }
 
 // groups refuses a label that no namespace has, which is most likely misspelt.
-func (g *grouping) groups(s *survey.Survey) (survey.Groups, []string, error) {
-	if g.Label != "" && !s.HasLabel(g.Label) {
+func (g *grouping) groups(s *cluster.State) (suggest.Groups, []string, error) {
+	if g.Label != "" && !slices.ContainsFunc(slices.Collect(maps.Values(s.Namespaces)), func(ns cluster.Namespace) bool { return ns.Labels[g.Label] != "" }) {
 		return nil, nil, fmt.Errorf("--by-label: no namespace has the label %q; see kubectl get namespaces --show-labels", g.Label)
 	}
-	groups, notes := s.Groups(g.Grouping)
+	groups, notes := g.Groups(s)
 	return groups, notes, nil
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
@@ -20,7 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
-	"github.com/hostfence/hostfence/internal/cli/survey"
+	"github.com/hostfence/hostfence/internal/cli/cluster"
 	"github.com/hostfence/hostfence/internal/settings"
 )
 
@@ -34,6 +33,7 @@ type inputs struct {
 	tenant     string
 	kubeconfig string
 	overrides  clientcmd.ConfigOverrides
+	progress   progress
 }
 
 func (in *inputs) bind(cmd *cobra.Command, filesUsage, tenantUsage string) {
@@ -67,7 +67,7 @@ func (in *inputs) clientConfig() clientcmd.ClientConfig {
 	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &in.overrides)
 }
 
-func (in *inputs) connect() (*survey.Cluster, error) {
+func (in *inputs) connect() (*cluster.Client, error) {
 	log.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
 	cfg, err := in.clientConfig().ClientConfig()
@@ -80,44 +80,41 @@ func (in *inputs) connect() (*survey.Cluster, error) {
 	if in.overrides.Timeout == "" {
 		cfg.Timeout = defaultTimeout
 	}
-	return survey.Connect(cfg)
+	return cluster.Connect(cfg, in.progress.show)
 }
 
-// newSurvey returns an empty survey. cluster is nil when only files are read.
-func (in *inputs) newSurvey(cmd *cobra.Command, cluster *survey.Cluster) (*survey.Survey, error) {
-	s := survey.New(in.settings)
-	if err := in.settings.Validate(); err != nil || cluster == nil {
-		return s, err
+// snapshot returns one that holds only the settings: the cluster's if live is true. It says what the user may not read of those.
+func (in *inputs) snapshot(cmd *cobra.Command, live bool) (s *cluster.Snapshot, err error) {
+	var c *cluster.Client
+	if live {
+		if c, err = in.connect(); err != nil {
+			return nil, err
+		}
 	}
-	if err := s.FetchSettings(cmd.Context(), cluster); err != nil {
-		return nil, err
-	}
-	if s.IngressClassesHidden {
+	if s, err = cluster.New(cmd.Context(), in.settings, c); s.IngressClassesHidden {
 		cmd.PrintErrln("hostfence: you may not list IngressClasses, so an Ingress's wildcard may take more names than is reported")
 	}
-	err := s.FetchOpenShift(cmd.Context(), cluster)
-	if apierrors.IsForbidden(err) {
+	if s.RouteDomainsHidden {
 		cmd.PrintErrln("hostfence: you may not read OpenShift's ingress domain; set --route-domains if Routes use subdomains or generated hosts")
-		return s, nil
 	}
 	return s, err
 }
 
-// liveSurvey connects to the cluster, and returns a survey that holds the Tenants from the files.
-func (in *inputs) liveSurvey(cmd *cobra.Command) (*survey.Survey, *survey.Cluster, error) {
-	cluster, err := in.connect()
+// load reads the Tenants of the files, and then the cluster if live is true.
+func (in *inputs) load(cmd *cobra.Command, live bool, scope cluster.Scope) (*cluster.State, error) {
+	s, err := in.snapshot(cmd, live)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	s, err := in.newSurvey(cmd, cluster)
-	if err != nil {
-		return nil, nil, err
+	if err := s.ReadTenants(in.files, cmd.InOrStdin()); err != nil {
+		return nil, err
 	}
-	return s, cluster, s.ReadTenants(in.files, cmd.InOrStdin())
+	scope.Tenant = in.tenant
+	return s.Load(cmd.Context(), scope)
 }
 
 // checkTenant returns an error if --tenant names a Tenant that does not exist.
-func (in *inputs) checkTenant(s *survey.Survey) error {
+func (in *inputs) checkTenant(s *cluster.State) error {
 	if in.tenant == "" || s.Tenant(in.tenant) != nil {
 		return nil
 	}
@@ -143,7 +140,7 @@ func (in *inputs) completeNames(kind schema.GroupVersionKind) cobra.CompletionFu
 		in.overrides.Timeout = completionTimeout.String()
 		list := &metav1.PartialObjectMetadataList{}
 		list.SetGroupVersionKind(kind)
-		if cluster, err := in.connect(); err == nil && cluster.List(ctx, list) == nil {
+		if c, err := in.connect(); err == nil && c.List(ctx, list) == nil {
 			for _, item := range list.Items {
 				names = append(names, item.Name)
 			}

@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
-	"github.com/hostfence/hostfence/internal/cli/survey"
+	"github.com/hostfence/hostfence/internal/cli/cluster"
 	"github.com/hostfence/hostfence/internal/tenancy"
 )
 
@@ -35,7 +35,7 @@ func (o *memberOptions) bind(cmd *cobra.Command) {
 
 // open connects, and reads the Tenant that --tenant names. Without that flag it is the user's only
 // Tenant, or else the one with the longest name that namespace begins with.
-func (o *memberOptions) open(ctx context.Context, namespace string) (*survey.Cluster, *v1beta3.Tenant, error) {
+func (o *memberOptions) open(ctx context.Context, namespace string) (*cluster.Client, *v1beta3.Tenant, error) {
 	c, err := o.connect()
 	if err != nil {
 		return nil, nil, err

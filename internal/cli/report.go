@@ -11,18 +11,19 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
-	"github.com/hostfence/hostfence/internal/cli/survey"
+	"github.com/hostfence/hostfence/internal/cli/check"
+	"github.com/hostfence/hostfence/internal/cli/cluster"
 )
 
 // writeReport prints each finding on one line, in the form that editors and CI logs link.
-func writeReport(w io.Writer, s *survey.Survey, r survey.Report) error {
+func writeReport(w io.Writer, s *cluster.State, r check.Report) error {
 	out, paint := bufio.NewWriter(w), painterFor(w)
-	labels := map[survey.Level]string{
-		survey.Unreadable: paint(red, "error"),
-		survey.Violation:  paint(red, "error"),
-		survey.Warning:    paint(yellow, "warning"),
-		survey.NotJudged:  paint(yellow, "not judged"),
-		survey.Note:       "note",
+	labels := map[check.Level]string{
+		check.Unreadable: paint(red, "error"),
+		check.Violation:  paint(red, "error"),
+		check.Warning:    paint(yellow, "warning"),
+		check.NotJudged:  paint(yellow, "not judged"),
+		check.Note:       "note",
 	}
 	refused := sets.New[string]()
 	for _, f := range r.Findings {
@@ -43,16 +44,16 @@ func writeReport(w io.Writer, s *survey.Survey, r survey.Report) error {
 }
 
 // sentence renders a finding without its file, line and level.
-func sentence(f survey.Finding) string {
-	if f.Level == survey.Unreadable {
-		return f.Message + survey.BuiltFor(f.Overlay)
+func sentence(f check.Finding) string {
+	if f.Level == check.Unreadable {
+		return f.Message + cluster.BuiltFor(f.Overlay)
 	}
 	object := strings.TrimSpace(f.Kind + " " + strings.TrimPrefix(f.Namespace+"/"+f.Name, "/"))
-	return strings.Join(slices.DeleteFunc([]string{object, f.Field, f.Reason, f.Message}, func(part string) bool { return part == "" }), ": ") + survey.BuiltFor(f.Overlay)
+	return strings.Join(slices.DeleteFunc([]string{object, f.Field, f.Reason, f.Message}, func(part string) bool { return part == "" }), ": ") + cluster.BuiltFor(f.Overlay)
 }
 
 // coverage is a line on what was left out and why. It is empty if nothing was.
-func coverage(n survey.Summary) string {
+func coverage(n check.Summary) string {
 	if n.NotJudged+n.OtherKinds == 0 {
 		return ""
 	}
@@ -70,7 +71,7 @@ func coverage(n survey.Summary) string {
 	return line + "\n"
 }
 
-func summary(n survey.Summary, paint painter) string {
+func summary(n check.Summary, paint painter) string {
 	outcome, shade := []string{plural(n.Violations, "violation"), plural(n.Warnings, "warning")}, green
 	if n.NotJudged > 0 {
 		outcome, shade = append(outcome, plural(n.NotJudged, "object")+" not judged"), yellow

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hostfence/hostfence/internal/cli/survey"
+	"github.com/hostfence/hostfence/internal/cli/check"
 )
 
 // These types are the part of SARIF 2.1.0 that code scanning needs.
@@ -50,8 +50,8 @@ type sarifResult struct {
 	} `json:"locations"`
 }
 
-func sarifOf(report survey.Report) sarifLog {
-	levels := map[survey.Level]string{survey.Unreadable: "error", survey.Violation: "error", survey.Note: "note"}
+func sarifOf(report check.Report) sarifLog {
+	levels := map[check.Level]string{check.Unreadable: "error", check.Violation: "error", check.Note: "note"}
 	run := sarifRun{Results: []sarifResult{}}
 	driver := &run.Tool.Driver
 	driver.Name, driver.Rules = "hostfence", []sarifRule{}

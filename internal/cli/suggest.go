@@ -3,7 +3,6 @@ package cli
 import (
 	"bufio"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,11 +11,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/hostfence/hostfence/api/v1beta3"
-	"github.com/hostfence/hostfence/internal/cli/survey"
+	"github.com/hostfence/hostfence/internal/cli/cluster"
+	"github.com/hostfence/hostfence/internal/cli/suggest"
 )
 
 type suggestOptions struct {
@@ -60,43 +57,28 @@ func (o *suggestOptions) run(cmd *cobra.Command, named []string) error {
 	case !chosen:
 		return errors.New("name a tenant with --tenant, or some namespaces; or draft every Tenant with --all")
 	}
-	ctx := cmd.Context()
-	s, cluster, err := o.liveSurvey(cmd)
+	s, err := o.load(cmd, true, cluster.Scope{Reach: cluster.VisibleOrTenant, Namespaces: named})
 	if err != nil {
 		return err
 	}
-	if err := s.FetchVisibleNamespaces(ctx, cluster, named); err != nil {
-		return err
-	}
-	if err := s.FetchTenants(ctx, cluster, o.tenant); err != nil && !errors.Is(err, survey.ErrNotInstalled) {
-		return err
-	}
-	s.BuildInventory("")
 	tenant, groups, err := o.target(s, named)
+	if err = cmp.Or(err, s.CheckListed()); err != nil {
+		return err
+	}
+	needs, err := suggest.FetchNeeds(cmd.Context(), s, groups, groups.Members()[tenant]...)
 	if err != nil {
 		return err
 	}
-	namespaces := groups.Members()[tenant]
-	if err := s.FetchVisibleObjects(ctx, cluster, namespaces); err != nil {
-		return err
-	}
-	if err := cmp.Or(s.CheckListed(), s.FetchParents(ctx, cluster), s.FetchBindings(ctx, cluster, namespaces...)); err != nil {
-		return err
-	}
-	s.BuildInventory("")
-	if err := s.FetchWorkloads(ctx, cluster, groups, namespaces...); err != nil {
-		return err
-	}
-	draft := s.NameUses(groups).DraftAlone(tenant)
+	draft := suggest.UsesOf(s, groups).DraftAlone(tenant)
 	if len(s.Unlisted) > 0 {
 		draft.Notes = append(draft.Notes, "You may not list "+strings.Join(s.Unlisted, ", ")+", so what they need is missing here.")
 	}
-	return writeDraft(cmd.OutOrStdout(), s, tenant, namespaces, draft)
+	return writeDraft(cmd.OutOrStdout(), draft, needs[tenant])
 }
 
 // target returns the name of the Tenant to print, and each namespace's tenant, with the named namespaces given to that Tenant.
-func (o *suggestOptions) target(s *survey.Survey, named []string) (string, survey.Groups, error) {
-	name, groups := o.tenant, s.Adopted()
+func (o *suggestOptions) target(s *cluster.State, named []string) (string, suggest.Groups, error) {
+	name, groups := o.tenant, maps.Clone(s.TenantOf)
 	if name == "" {
 		name = cmp.Or(groups[named[0]], named[0])
 	}
@@ -115,22 +97,9 @@ func (o *suggestOptions) target(s *survey.Survey, named []string) (string, surve
 	return name, groups, nil
 }
 
-// writeDraft prints the Tenant as it is stored, if it is, with the draft's policy and the namespaces that it lacks.
-func writeDraft(w io.Writer, s *survey.Survey, name string, namespaces []string, draft *survey.Draft) error {
-	// A new Tenant only warns, since a team also runs what is not stored now, such as a CI job's Pod.
-	t := &v1beta3.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: v1beta3.TenantSpec{RulesMode: v1beta3.ModeWarn}}
-	t.SetGroupVersionKind(v1beta3.GroupVersion.WithKind("Tenant"))
-	if stored := s.Tenant(name); stored != nil {
-		t.Labels, t.Annotations, t.Spec = stored.Labels, maps.Clone(stored.Annotations), *stored.Spec.DeepCopy()
-		delete(t.Annotations, corev1.LastAppliedConfigAnnotation)
-	}
-	t.Spec.HostValidationConfig = &draft.HostValidationConfig
-	t.Spec.Namespaces.WithoutTenantPrefix = append(t.Spec.Namespaces.WithoutTenantPrefix, slices.DeleteFunc(slices.Clone(namespaces), func(namespace string) bool {
-		owner, _ := s.Inventory.TenantOf(namespace)
-		return owner == name
-	})...)
-	writeComments(w, append(draft.Notes, s.DraftRules(t)...))
-	writeComments(w, s.DraftAccess(&t.Spec.AccessControl, namespaces))
+func writeDraft(w io.Writer, draft *suggest.Draft, needs *suggest.Needs) error {
+	t, notes := draft.Tenant(needs)
+	writeComments(w, notes)
 	return writeYAML(w, t)
 }
 
@@ -140,71 +109,45 @@ func writeComments(w io.Writer, lines []string) {
 	}
 }
 
+// suggestAll fails unless it reads everything: a name that it missed could be drafted for somebody else.
 func (o *suggestOptions) suggestAll(cmd *cobra.Command) error {
 	if err := o.grouping.validate(); err != nil {
 		return err
 	}
-	s, cluster, err := o.liveSurvey(cmd)
-	if err != nil {
+	o.progress = progressOn(cmd.ErrOrStderr())
+	s, err := o.load(cmd, true, cluster.Scope{})
+	if o.progress.show(""); err != nil {
 		return err
+	} else if !s.AllTenants {
+		return errors.New("--all needs the right to list Tenants")
 	}
-	done := showProgress(cmd.ErrOrStderr(), cluster)
-	err = fetchAll(cmd.Context(), s, cluster)
-	if done(); err != nil {
-		return err
-	}
-	s.BuildInventory("")
 	groups, notes, err := o.grouping.groups(s)
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(s.FetchWorkloads(cmd.Context(), cluster, groups, ""), checkAllListed(s)); err != nil {
+	needs, err := suggest.FetchNeeds(cmd.Context(), s, groups, "")
+	if o.progress.show(""); err != nil {
 		return err
+	} else if len(s.Unlisted) > 0 {
+		return errors.New("--all needs the right to list, in every namespace, " + strings.Join(s.Unlisted, ", "))
 	}
-	nameUses, members, out := s.NameUses(groups), groups.Members(), bufio.NewWriter(cmd.OutOrStdout())
+	nameUses, out := suggest.UsesOf(s, groups), bufio.NewWriter(cmd.OutOrStdout())
 	disputes := nameUses.Disputes()
 	writeComments(out, append(notes, describeDisputes(disputes)...))
-	for _, tenant := range slices.Sorted(maps.Keys(members)) {
+	for _, tenant := range slices.Sorted(maps.Keys(needs)) {
 		_, _ = fmt.Fprintln(out, "---")
-		if err := writeDraft(out, s, tenant, members[tenant], nameUses.DraftAmongAll(tenant)); err != nil {
+		if err := writeDraft(out, nameUses.DraftAmongAll(tenant), needs[tenant]); err != nil {
 			return err
 		}
 	}
 	if err := out.Flush(); err != nil {
 		return err
 	}
-	cmd.PrintErrf("Drafted %s for %s, with %s to decide.\n", plural(len(members), "Tenant"), plural(len(groups), "namespace"), plural(len(disputes), "disputed name"))
+	cmd.PrintErrf("Drafted %s for %s, with %s to decide.\n", plural(len(needs), "Tenant"), plural(len(groups), "namespace"), plural(len(disputes), "disputed name"))
 	return nil
 }
 
-// fetchAll fails unless it reads everything: a name that it missed could be drafted for somebody else.
-func fetchAll(ctx context.Context, s *survey.Survey, cluster *survey.Cluster) error {
-	if err := s.FetchNamespaces(ctx, cluster, nil); err != nil {
-		return err
-	}
-	if err := s.FetchTenants(ctx, cluster, ""); err != nil && !errors.Is(err, survey.ErrNotInstalled) {
-		return err
-	}
-	if !s.AllTenants {
-		return errors.New("--all needs the right to list Tenants")
-	}
-	if err := cmp.Or(s.FetchObjects(ctx, cluster, ""), s.FetchBindings(ctx, cluster, "")); err != nil {
-		return err
-	}
-	if err := checkAllListed(s); err != nil {
-		return err
-	}
-	return s.FetchParents(ctx, cluster)
-}
-
-func checkAllListed(s *survey.Survey) error {
-	if len(s.Unlisted) > 0 {
-		return errors.New("--all needs the right to list, in every namespace, " + strings.Join(s.Unlisted, ", "))
-	}
-	return nil
-}
-
-func describeDisputes(disputes []survey.Dispute) (lines []string) {
+func describeDisputes(disputes []suggest.Dispute) (lines []string) {
 	if len(disputes) > 0 {
 		lines = append(lines, "Several groups use each of these names, so no draft adds it. Put it in allowed of the Tenant that keeps it.")
 	}

@@ -9,8 +9,6 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/term"
-
-	"github.com/hostfence/hostfence/internal/cli/survey"
 )
 
 // printable escapes whatever a terminal would act on. All text from files and
@@ -58,14 +56,21 @@ func painterFor(w io.Writer) painter {
 	return func(c colour, text string) string { return "\x1b[" + string(c) + "m" + text + "\x1b[0m" }
 }
 
-// showProgress keeps one line up to date while the cluster is read, if w is a terminal. done clears the line.
-func showProgress(w io.Writer, cluster *survey.Cluster) (done func()) {
+// progress keeps one line of a terminal up to date while the cluster is read. The zero value shows nothing.
+type progress struct{ terminal io.Writer }
+
+func progressOn(w io.Writer) progress {
 	if !isTerminal(w) {
-		return func() {}
+		return progress{}
 	}
-	const clearLine = "\r\x1b[K"
-	cluster.Progress = func(kind string, count int) { _, _ = fmt.Fprintf(w, "%sReading %s: %d", clearLine, kind, count) }
-	return func() { _, _ = io.WriteString(w, clearLine) }
+	return progress{w}
+}
+
+// show replaces the line. The empty text clears it.
+func (p progress) show(text string) {
+	if p.terminal != nil {
+		_, _ = io.WriteString(p.terminal, "\r\x1b[K"+text)
+	}
 }
 
 func plural(n int, noun string) string {

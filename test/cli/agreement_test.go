@@ -14,7 +14,7 @@ import (
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/hostfence/hostfence/internal/cli/survey"
+	verdicts "github.com/hostfence/hostfence/internal/cli/check"
 	"github.com/hostfence/hostfence/internal/testing/controlplane"
 	"github.com/hostfence/hostfence/internal/testing/fixture"
 )
@@ -35,7 +35,7 @@ func objectsAgree(t *testing.T, cp *controlplane.ControlPlane) {
 			var offline, outcome []string
 			for _, f := range findings {
 				// A note is about what the gateway serves, which admission does not judge.
-				if f.Name == c.object.GetName() && f.Level != survey.Note {
+				if f.Name == c.object.GetName() && f.Level != verdicts.Note {
 					// The cluster does not tell one tenant the name of another.
 					message, _, _ := strings.Cut(f.Message, " The other side is ")
 					offline = append(offline, fmt.Sprintf("%s %s: %s: %s", f.Level, f.Field, f.Reason, message))
@@ -76,7 +76,7 @@ func tenantsAgree(t *testing.T, cp *controlplane.ControlPlane) {
 				online = append(online, cause.Field)
 			}
 			for _, f := range check(t, cp, append(world(), c.object)...) {
-				if f.Level != survey.Violation {
+				if f.Level != verdicts.Violation {
 					continue
 				}
 				if offline = append(offline, f.Field); strings.Contains(fmt.Sprint(err), "admission webhook") {
@@ -91,7 +91,7 @@ func tenantsAgree(t *testing.T, cp *controlplane.ControlPlane) {
 }
 
 // check pipes the objects to `hostfence check`, and requires the exit code to fit the findings.
-func check(t *testing.T, cp *controlplane.ControlPlane, objects ...client.Object) []survey.Finding {
+func check(t *testing.T, cp *controlplane.ControlPlane, objects ...client.Object) []verdicts.Finding {
 	g := NewWithT(t)
 	var input bytes.Buffer
 	for _, object := range objects {
@@ -103,7 +103,7 @@ func check(t *testing.T, cp *controlplane.ControlPlane, objects ...client.Object
 	cmd := exec.CommandContext(t.Context(), "hostfence", "check", "-f", "-", "-o", "json")
 	cmd.Stdin = &input
 	output, err := cmd.Output()
-	var report survey.Report
+	var report verdicts.Report
 	g.Expect(json.Unmarshal(output, &report)).To(Succeed(), "%v", err)
 	g.Expect(cmd.ProcessState.ExitCode()).To(Equal(min(report.Summary.Violations, 1)), "%s", output)
 	return report.Findings

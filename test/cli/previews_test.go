@@ -19,7 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
-	"github.com/hostfence/hostfence/internal/cli/survey"
+	verdicts "github.com/hostfence/hostfence/internal/cli/check"
 	"github.com/hostfence/hostfence/internal/testing/controlplane"
 	"github.com/hostfence/hostfence/internal/testing/fixture"
 )
@@ -156,12 +156,12 @@ func (p *previews) count(holds bool, yes, no string) {
 // check returns the violations of each object by its name.
 func (p *previews) check(objects []client.Object, args ...string) map[string][]string {
 	output, code := p.hostfence(objects, append([]string{"check", "--live", "-f", "-", "-o", "json"}, args...)...)
-	var report survey.Report
+	var report verdicts.Report
 	p.Expect(json.Unmarshal(output, &report)).To(Succeed())
 	p.Expect(code).To(Equal(min(report.Summary.Violations, 1)))
 	violations := map[string][]string{}
 	for _, f := range report.Findings {
-		if message, _, _ := strings.Cut(f.Message, " The other side is "); f.Level == survey.Violation {
+		if message, _, _ := strings.Cut(f.Message, " The other side is "); f.Level == verdicts.Violation {
 			violations[f.Name] = append(violations[f.Name], fmt.Sprintf("%s: %s: %s", f.Field, f.Reason, message))
 		}
 	}
@@ -175,7 +175,7 @@ func (p *previews) audit(tenants ...client.Object) (all []violation) {
 		args = append(args, "-f", "-")
 	}
 	output, _ := p.hostfence(tenants, args...)
-	var report struct{ Hosts []survey.Host }
+	var report struct{ Hosts []verdicts.Host }
 	p.Expect(json.Unmarshal(output, &report)).To(Succeed())
 	for _, h := range report.Hosts {
 		if h.Reason != "" && strings.HasPrefix(h.Tenant, "site") {

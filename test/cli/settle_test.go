@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	. "github.com/onsi/gomega"
@@ -11,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
-	"github.com/hostfence/hostfence/internal/cli/survey"
+	"github.com/hostfence/hostfence/internal/cli/cluster"
 	"github.com/hostfence/hostfence/internal/hosts/hostname"
 	"github.com/hostfence/hostfence/internal/ownership"
 	"github.com/hostfence/hostfence/internal/settings"
@@ -65,11 +64,12 @@ func (p *previews) stated(g Gomega) (all []violation) {
 }
 
 func (p *previews) expectRecorded(g Gomega) {
-	ctx, s := p.t.Context(), survey.New(settings.Flags{})
-	c, err := survey.Connect(p.cp.Config())
+	c, err := cluster.Connect(p.cp.Config(), func(string) {})
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(errors.Join(s.FetchNamespaces(ctx, c, nil), s.FetchTenants(ctx, c, ""), s.FetchClaims(ctx, c, ""), s.FetchObjects(ctx, c, ""))).To(Succeed())
-	s.BuildInventory("")
+	snapshot, err := cluster.New(p.t.Context(), settings.Flags{}, c)
+	g.Expect(err).NotTo(HaveOccurred())
+	s, err := snapshot.Load(p.t.Context(), cluster.Scope{})
+	g.Expect(err).NotTo(HaveOccurred())
 	var missing []hostname.Name
 	s.Inventory.Read(func(w ownership.World) {
 		for _, name := range w.Names() {

@@ -1,0 +1,69 @@
+package check
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	psa "k8s.io/pod-security-admission/api"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/cli/cluster"
+	"github.com/hostfence/hostfence/internal/tenancy"
+	"github.com/hostfence/hostfence/internal/tenancy/rulepolicy"
+	"github.com/hostfence/hostfence/internal/tenancy/rules"
+)
+
+// Rules are all that a Tenant holds against the objects in its namespaces, other than for their hosts.
+type Rules struct {
+	*rules.Rules
+	tenant *v1beta3.Tenant
+	state  *cluster.State
+}
+
+// RulesOf takes a Tenant that the state need not have.
+func RulesOf(s *cluster.State, t *v1beta3.Tenant) *Rules {
+	return &Rules{rules.For(t).AllowImages(s.Rules.PlatformImages), t, s}
+}
+
+// RulesByTenant has those of every Tenant that was read.
+func RulesByTenant(s *cluster.State) map[string]*Rules {
+	all := map[string]*Rules{}
+	for name, t := range s.Tenants {
+		all[name] = RulesOf(s, t.Tenant)
+	}
+	return all
+}
+
+// violations are those of writing the object in place of stored, which is nil for creating it.
+func (r *Rules) violations(ctx context.Context, kind rulepolicy.Kind, namespace string, object, stored runtime.Object) []rulepolicy.Violation {
+	return append(kind.Judge(ctx, r.Namespace(namespace), object, stored),
+		podSecurityViolations(r.WithPodSecurity(namespace), r.Mode, object, stored)...)
+}
+
+// StoredViolations are those of creating a stored object again, as its maker would. It may change the object.
+func (r *Rules) StoredViolations(ctx context.Context, kind rulepolicy.Kind, o client.Object) []rulepolicy.Violation {
+	// A Binding sets nodeName without a field manager, so a nodeName that has none is the scheduler's.
+	if pod, isPod := o.(*corev1.Pod); isPod && !slices.ContainsFunc(pod.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
+		return entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(`"f:nodeName"`))
+	}) {
+		pod.Spec.NodeName = ""
+	}
+	return slices.DeleteFunc(r.violations(ctx, kind, o.GetNamespace(), o, nil), func(v rulepolicy.Violation) bool {
+		return v.Exempt && len(o.GetOwnerReferences()) > 0
+	})
+}
+
+// WithPodSecurity returns the namespace's metadata as the manager would leave it.
+func (r *Rules) WithPodSecurity(name string) *metav1.ObjectMeta {
+	known := r.state.Namespaces[name]
+	ns := &metav1.ObjectMeta{Name: name, Labels: labels.Merge(known.Labels, nil), Annotations: maps.Clone(known.Annotations)}
+	tenancy.SetPodSecurity(ns, r.tenant, rules.Cluster{HasSCCs: r.state.HasSCCs, Level: psa.LevelPrivileged})
+	return ns
+}

@@ -1,0 +1,94 @@
+package check
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/hostfence/hostfence/internal/cli/manifest"
+	"github.com/hostfence/hostfence/internal/hosts/claims"
+)
+
+const (
+	helmHint    = `render it first, as in "helm template CHART | hostfence check -f -".`
+	renderHint  = "render it first, and pipe the result into -f -."
+	decryptHint = `decrypt it first, as in "sops decrypt FILE | hostfence check -f -".`
+)
+
+func refOf(d manifest.Document) claims.Ref {
+	return claims.Ref{Kind: d.GVK.Kind, Namespace: d.Text("metadata.namespace"), Name: d.Text("metadata.name")}
+}
+
+// addGenerator is for an object from which another tool makes objects. It reports false for any other.
+func (in *input) addGenerator(d manifest.Document) bool {
+	var message string
+	switch d.GVK.GroupKind().String() {
+	case "Kustomization.kustomize.toolkit.fluxcd.io", "Application.argoproj.io":
+		in.summary.OtherKinds++ // What it deploys is built, or is among the input's gaps.
+		return true
+	case "Kustomization.kustomize.config.k8s.io", "Component.kustomize.config.k8s.io", "Kustomization":
+		message = "kustomize builds only a kustomization.yaml in its folder; give that folder with -f."
+	case "HelmRelease.helm.toolkit.fluxcd.io", "HelmChart.helm.cattle.io", "Release.helm.crossplane.io":
+		message = "its objects come from a Helm chart; " + helmHint
+	case "ApplicationSet.argoproj.io":
+		message = "its Applications are generated in the cluster; " + renderHint
+	default:
+		embedded := d.Embedded()
+		i := slices.IndexFunc(embedded, func(gvk schema.GroupVersionKind) bool {
+			return strings.Contains(gvk.Group, ".") && slices.ContainsFunc(in.Extractor.Kinds(), func(k claims.Kind) bool { return k.GroupKind == gvk.GroupKind() })
+		})
+		if i < 0 {
+			return false
+		}
+		message = fmt.Sprintf("it holds an object of kind %s for another controller to create; check that object by itself.", embedded[i].Kind)
+	}
+	in.skip(d.Position, refOf(d), "", reasonNotRendered, message)
+	return true
+}
+
+// addUnrendered reports text that another tool turns into objects, unless it plainly yields none that claims a host.
+func (in *input) addUnrendered(u manifest.Unrendered) {
+	in.nonEmpty[u.File] = true
+	if kinds := u.Kinds(); kinds != nil && !slices.ContainsFunc(kinds, in.mayClaim) && !in.mentionsHostAnnotation(u.Text) {
+		in.summary.OtherKinds += len(kinds)
+		return
+	}
+	reason, message := reasonNotRendered, "this is a template; "+renderHint
+	switch u.Form {
+	case manifest.Chart:
+		message = "this is part of a Helm chart; " + helmHint
+	case manifest.Program:
+		message = "this is a program that may print objects; run it first, and pipe the result into -f -."
+	case manifest.Encrypted:
+		reason, message = reasonEncrypted, "this object is encrypted; "+decryptHint
+	case manifest.Template:
+	}
+	in.skip(u.Position, claims.Ref{}, "", reason, message)
+}
+
+// mayClaim reports whether an object of the kind, in some group, is judged or may generate one that is.
+// A Service does not count, since it claims a host only by an annotation.
+func (in *input) mayClaim(kind string) bool {
+	return slices.ContainsFunc(in.Extractor.Kinds(), func(k claims.Kind) bool { return k.Kind == kind && k.Group != "" }) ||
+		slices.Contains([]string{"List", "Template", "Tenant", "RouteService", "HelmRelease", "Application", "ApplicationSet", "Kustomization"}, kind)
+}
+
+// isHostAnnotation asks the extractor, with a value that is both a name and a switch that is on.
+func (in *input) isHostAnnotation(key string) bool {
+	probe := &networkingv1.Ingress{Spec: networkingv1.IngressSpec{Rules: []networkingv1.IngressRule{{Host: "example.com"}}}}
+	kind := in.kinds[networkingv1.SchemeGroupVersion.WithKind("Ingress").GroupKind()]
+	plain := len(in.Extractor.Extract(kind, probe).Claims)
+	probe.Annotations = map[string]string{key: "true"}
+	return len(in.Extractor.Extract(kind, probe).Claims) > plain
+}
+
+var annotationKey = regexp.MustCompile(`(?m)^\s+["']?([\w.-]+\.\w+/[\w.-]+)["']?:`)
+
+// mentionsHostAnnotation looks at the prefixed keys in text that cannot be parsed.
+func (in *input) mentionsHostAnnotation(text []byte) bool {
+	return slices.ContainsFunc(annotationKey.FindAllSubmatch(text, -1), func(match [][]byte) bool { return in.isHostAnnotation(string(match[1])) })
+}

@@ -1,0 +1,115 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/hostfence/hostfence/api/v1alpha1"
+	"github.com/hostfence/hostfence/internal/cli/decode"
+	"github.com/hostfence/hostfence/internal/cli/manifest"
+	"github.com/hostfence/hostfence/internal/cli/render"
+	"github.com/hostfence/hostfence/internal/inventory/watch"
+	"github.com/hostfence/hostfence/internal/settings"
+)
+
+// ConfigKind is the kind that holds the settings.
+const ConfigKind = "HostfenceConfig"
+
+// Config is the settings, and what else is true of the whole cluster.
+type Config struct {
+	*settings.Settings
+	// ConfigAt is the HostfenceConfig in use, if it came from a file. UnusedConfigs are the others that would differ.
+	ConfigAt      manifest.Position
+	UnusedConfigs []manifest.Position
+	// HasSCCs is true on OpenShift, where a Tenant without podSecurity gets no level.
+	HasSCCs bool
+	// These are true if the cluster refused to show its IngressClasses, and OpenShift its routers' domains.
+	IngressClassesHidden, RouteDomainsHidden bool
+
+	inputs settings.Inputs
+}
+
+// fetch reads what the user may read.
+func (c *Config) fetch(ctx context.Context, from *Client) error {
+	err := Each(ctx, from, "IngressClasses", &networkingv1.IngressClassList{}, "", c.setIngressClass)
+	if c.IngressClassesHidden = apierrors.IsForbidden(err); err != nil && !c.IngressClassesHidden {
+		return err
+	}
+	var config v1alpha1.HostfenceConfig
+	if err := from.Get(ctx, client.ObjectKey{Name: v1alpha1.ConfigName}, &config); err != nil && !AbsentOrHidden(err) {
+		return fmt.Errorf("reading the HostfenceConfig: %w", err)
+	}
+	// The status has what the manager judges by, even if its version has other defaults.
+	if config.Status.InForce != nil && config.Status.ObservedGeneration == config.Generation {
+		config.Spec = *config.Status.InForce
+	}
+	c.inputs.Namespace, c.inputs.Spec = config.Status.Namespace, ptr.Deref(settings.LastGood(&config), c.inputs.Spec)
+
+	_, err = from.RESTMapper().RESTMapping(schema.GroupKind{Group: "security.openshift.io", Kind: "SecurityContextConstraints"})
+	if c.HasSCCs = err == nil; err != nil && !AbsentOrHidden(err) {
+		return fmt.Errorf("looking for OpenShift's SecurityContextConstraints: %w", err)
+	}
+	if len(c.inputs.Settings().Hosts.RouteDomains) > 0 {
+		return nil
+	}
+	c.inputs.OpenShift, err = watch.ReadOpenShift(ctx, from)
+	if c.RouteDomainsHidden = apierrors.IsForbidden(err); c.RouteDomainsHidden {
+		return nil
+	}
+	return err
+}
+
+// ReadConfig looks ahead for a HostfenceConfig and IngressClasses, since they decide how everything else is read.
+// It passes over what is malformed, which Add reports.
+func (c *Config) ReadConfig(input *render.Input) {
+	input.Mentioning([]string{ConfigKind, "IngressClass"}, func(d manifest.Document) {
+		var class networkingv1.IngressClass
+		if d.GVK == networkingv1.SchemeGroupVersion.WithKind("IngressClass") && decode.Whole(d, &class) == nil && class.Spec.Controller != "" {
+			c.setIngressClass(&class)
+		} else if config, err := decodeConfig(d); err == nil && d.GVK.Kind == ConfigKind {
+			c.inputs.Spec, c.inputs.Namespace, c.ConfigAt = config.Spec, cmp.Or(config.Status.Namespace, c.inputs.Namespace), d.Position
+		}
+	})
+	c.Settings = c.inputs.Settings()
+}
+
+func (c *Config) setIngressClass(class *networkingv1.IngressClass) {
+	others := slices.DeleteFunc(c.inputs.IngressClasses, func(other *networkingv1.IngressClass) bool { return other.Name == class.Name })
+	c.inputs.IngressClasses = append(others, class)
+}
+
+func (c *Config) noteConfig(d manifest.Document) error {
+	config, err := decodeConfig(d)
+	if err == nil && d.Position != c.ConfigAt && (d.Overlay == "" || !equality.Semantic.DeepEqual(config.Spec, c.inputs.Spec)) {
+		c.UnusedConfigs = append(c.UnusedConfigs, d.Position)
+	}
+	return err
+}
+
+// decodeConfig refuses invalid settings too, since judging by others than the user gave would be a wrong result.
+func decodeConfig(d manifest.Document) (config v1alpha1.HostfenceConfig, err error) {
+	if d.GVK.GroupVersion() != v1alpha1.GroupVersion {
+		return config, &manifest.Error{Position: d.At("apiVersion"), Problem: "apiVersion: a HostfenceConfig needs " + v1alpha1.GroupVersion.String()}
+	}
+	if err := decode.Strictly(d, &config); err != nil {
+		return config, err
+	}
+	errs := settings.Validate(config.Spec)
+	if config.Name != v1alpha1.ConfigName {
+		errs = field.ErrorList{field.Invalid(field.NewPath("metadata", "name"), config.Name, "a cluster has one HostfenceConfig; name it cluster")}
+	}
+	if len(errs) > 0 {
+		return config, &manifest.Error{Position: d.At(errs[0].Field), Problem: errs[0].Error()}
+	}
+	return config, nil
+}

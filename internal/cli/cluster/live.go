@@ -1,0 +1,151 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/hostfence/hostfence/api/v1alpha1"
+	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/hosts/claims"
+	"github.com/hostfence/hostfence/internal/hosts/hostname"
+	"github.com/hostfence/hostfence/internal/ownership/hostclaim"
+	"github.com/hostfence/hostfence/internal/tenancy"
+	"github.com/hostfence/hostfence/internal/tenancy/rules"
+)
+
+// ErrNotInstalled is for a command that cannot go on if Unseen.NotInstalled.
+var ErrNotInstalled = errors.New("hostfence is not installed in this cluster; give the Tenants with -f")
+
+// Reach says in which namespaces a cluster is read.
+type Reach int
+
+const (
+	// Everywhere fails for a user who may not list namespaces.
+	Everywhere Reach = iota
+	// Named is only Scope.Namespaces.
+	Named
+	// Visible is everywhere if the user may, and otherwise Scope.Namespaces.
+	Visible
+	// VisibleOrTenant is as Visible, and adds the namespaces of Scope.Tenant, or else of the first one's tenant.
+	VisibleOrTenant
+)
+
+// Scope says what to read of a cluster.
+type Scope struct {
+	Reach      Reach
+	Namespaces []string
+	// Tenant is read even if the user may not list Tenants. It gets the written objects that have no other.
+	Tenant string
+	// Host, if set, leaves out the HostClaims that cannot cover it.
+	Host hostname.Name
+	// Parents are read beside those that the objects attach to.
+	Parents []claims.Ref
+}
+
+// Load reads the cluster, if there is a Client, and indexes all that was read.
+func (s *Snapshot) Load(ctx context.Context, scope Scope) (*State, error) {
+	if s.Client != nil {
+		for _, fetch := range []func(context.Context, Scope) error{s.fetchNamespaces, s.fetchTenants, s.fetchClaims, s.fetchObjects, s.fetchParents} {
+			if err := fetch(ctx, scope); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return s.Index(scope.Tenant), nil
+}
+
+func (s *Snapshot) fetchNamespaces(ctx context.Context, scope Scope) error {
+	add := func(ns *corev1.Namespace) {
+		maps.DeleteFunc(ns.Annotations, func(key, _ string) bool { return !rules.AboutPodSecurity(key) && key != tenancy.SandboxOf })
+		written := s.Namespaces[ns.Name]
+		s.Namespaces[ns.Name] = Namespace{
+			Tenant: cmp.Or(written.Tenant, tenancy.Of(ns.Labels)), Labels: labels.Merge(ns.Labels, written.Labels), Annotations: ns.Annotations,
+			Stored: true, Terminating: ns.DeletionTimestamp != nil,
+		}
+	}
+	if scope.Reach != Named {
+		err := Each(ctx, s.Client, "Namespaces", &corev1.NamespaceList{}, "", add)
+		if scope.Reach == Everywhere || !apierrors.IsForbidden(err) {
+			return err
+		}
+		s.Partial = true
+	}
+	return getEach(ctx, s.Client, "namespace", scope.Namespaces, &corev1.Namespace{}, add)
+}
+
+// fetchTenants reads all Tenants or, failing that, the named one and those of the known namespaces.
+func (s *Snapshot) fetchTenants(ctx context.Context, scope Scope) error {
+	add := func(t *v1beta3.Tenant) {
+		s.Tenants[t.Name] = cmp.Or(s.Tenants[t.Name], &Tenant{Tenant: t})
+		s.Tenants[t.Name].Stored = t
+		for _, name := range t.Status.DeployedNamespaces {
+			if !s.HasNamespace(name) {
+				s.Namespaces[name] = Namespace{Tenant: t.Name}
+			}
+		}
+	}
+	err := Each(ctx, s.Client, "Tenants", &v1beta3.TenantList{}, "", add)
+	if s.AllTenants = !apierrors.IsForbidden(err); absent(err) {
+		s.NotInstalled = len(s.Tenants) == 0
+		return nil
+	} else if s.AllTenants {
+		return err
+	}
+	s.Partial = true
+	names := sets.New(scope.Tenant)
+	for _, ns := range s.Namespaces {
+		names.Insert(ns.Tenant)
+	}
+	return getEach(ctx, s.Client, "Tenant", sets.List(names.Delete("")), &v1beta3.Tenant{}, add)
+}
+
+// getEach visits those of the named objects that exist, and that the user may read.
+func getEach[T client.Object](ctx context.Context, c *Client, kind string, names []string, empty T, visit func(T)) error {
+	for _, name := range names {
+		o := empty.DeepCopyObject().(T)
+		if err := c.Get(ctx, client.ObjectKey{Name: name}, o); err == nil {
+			visit(o)
+		} else if !AbsentOrHidden(err) {
+			return fmt.Errorf("reading %s %q: %w", kind, name, err)
+		}
+	}
+	return nil
+}
+
+func (s *Snapshot) fetchClaims(ctx context.Context, scope Scope) (err error) {
+	add := func(claim *v1alpha1.HostClaim) {
+		if r := hostclaim.Record(claim); r != nil {
+			s.records = append(s.records, r)
+		}
+	}
+	if host := scope.Host; host == "" || host.IsWildcard() {
+		err = Each(ctx, s.Client, "HostClaims", &v1alpha1.HostClaimList{}, "", add)
+	} else {
+		names := []hostname.Name{host}
+		for domain := range host.Ancestors() {
+			names = append(names, domain.Wildcard())
+		}
+		for _, name := range names {
+			var claim v1alpha1.HostClaim
+			if err = s.Client.Get(ctx, client.ObjectKey{Name: hostclaim.ObjectName(name)}, &claim); err == nil {
+				add(&claim)
+			} else if !absent(err) {
+				break
+			}
+		}
+	}
+	s.ClaimsHidden = apierrors.IsForbidden(err)
+	if AbsentOrHidden(err) {
+		return nil
+	}
+	return err
+}
