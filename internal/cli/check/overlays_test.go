@@ -9,6 +9,31 @@ import (
 	. "github.com/onsi/gomega"
 )
 
+func inFolderOf(t *testing.T, files map[string]string) {
+	g := NewWithT(t)
+	t.Chdir(t.TempDir())
+	for name, text := range files {
+		g.Expect(os.MkdirAll(filepath.Dir(name), 0o700)).To(Succeed())
+		g.Expect(os.WriteFile(name, []byte(text), 0o600)).To(Succeed())
+	}
+}
+
+func TestAChartIsOneNotRenderedAndAWorkloadsTemplateAnother(t *testing.T) {
+	const template = "apiVersion: v1\nkind: %s\nmetadata:\n  name: {{ .Name }}\n"
+	inFolderOf(t, map[string]string{
+		"chart/Chart.yaml":                   "name: web",
+		"chart/templates/pod.yaml":           fmt.Sprintf(template, "Pod"),
+		"chart/templates/more/settings.yaml": fmt.Sprintf(template, "ConfigMap"),
+		"pod.yaml.j2":                        fmt.Sprintf(template, "Pod"),
+		"settings.yaml.j2":                   fmt.Sprintf(template, "ConfigMap"),
+	})
+	var got []string
+	for _, f := range findingsOf(t, read(emptySnapshot(t), Options{Paths: []string{"."}})) {
+		got = append(got, f.File+" "+f.Reason)
+	}
+	NewWithT(t).Expect(got).To(HaveExactElements("chart/Chart.yaml NotRendered", "pod.yaml.j2 NotRendered"))
+}
+
 func TestEachOverlayIsJudgedAsItIsBuilt(t *testing.T) {
 	const tenant = "{apiVersion: tenantoperator.stakater.com/v1beta3, kind: Tenant, metadata: {name: shop}, spec: {hostValidationConfig: {allowedDomains: [shop.dev]}}}"
 	files := map[string]string{
@@ -24,11 +49,7 @@ func TestEachOverlayIsJudgedAsItIsBuilt(t *testing.T) {
 			`[{"op": "replace", "path": "/metadata/namespace", "value": "platform"}, {"op": "add", "path": "/spec/listeners/0/hostname", "value": "` + host + `"}]'}`
 	}
 	g := NewWithT(t)
-	t.Chdir(t.TempDir())
-	for name, text := range files {
-		g.Expect(os.MkdirAll(filepath.Dir(name), 0o700)).To(Succeed())
-		g.Expect(os.WriteFile(name, []byte(text), 0o600)).To(Succeed())
-	}
+	inFolderOf(t, files)
 	for _, paths := range [][]string{{"."}, {"east", "west"}, {"west", "base", "east"}} {
 		var got []string
 		for _, f := range findingsOf(t, read(emptySnapshot(t), Options{Paths: paths, Namespace: "default"})) {

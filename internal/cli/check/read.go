@@ -26,8 +26,8 @@ type input struct {
 	// namespace is that of an object which names none.
 	namespace string
 	kinds     map[schema.GroupKind]claims.Kind
-	// nonEmpty has the files that gave an object.
-	nonEmpty map[string]bool
+	// nonEmpty has the files that gave an object, and charts each Chart.yaml that is reported.
+	nonEmpty, charts map[string]bool
 
 	objects []*object
 	// hostless are the objects that claim no host and have a field that the gateway does not accept.
@@ -40,7 +40,7 @@ type input struct {
 func read(s *cluster.Snapshot, o Options) *input {
 	files := render.New(o.Paths, o.Stdin)
 	s.ReadConfig(files)
-	in := &input{Snapshot: s, namespace: o.Namespace, kinds: claims.KindsByName(), nonEmpty: map[string]bool{}}
+	in := &input{Snapshot: s, namespace: o.Namespace, kinds: claims.KindsByName(), nonEmpty: map[string]bool{}, charts: map[string]bool{}}
 	in.findings = &findings{limit: int(s.Limits.FindingsPerCheck), counts: map[Level]int{}, summary: Summary{NotJudgedByReason: map[string]int{}}}
 	files.Unrendered = in.addUnrendered
 	in.addEach(files.Read)

@@ -2,15 +2,16 @@ package check
 
 import (
 	"fmt"
-	"regexp"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/hostfence/hostfence/internal/cli/manifest"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
+	"github.com/hostfence/hostfence/internal/tenancy/rulepolicy"
 )
 
 const (
@@ -50,16 +51,20 @@ func (in *input) addGenerator(d manifest.Document) bool {
 	return true
 }
 
-// addUnrendered reports text that another tool turns into objects, unless it plainly yields none that claims a host.
+// addUnrendered reports text that another tool turns into objects, unless it is a template that plainly yields none that is judged.
 func (in *input) addUnrendered(u manifest.Unrendered) {
 	in.nonEmpty[u.File] = true
-	if kinds := u.Kinds(); kinds != nil && !slices.ContainsFunc(kinds, in.mayClaim) && !in.mentionsHostAnnotation(u.Text) {
+	if kinds := u.Kinds(); u.Form != manifest.Chart && kinds != nil && !slices.ContainsFunc(kinds, in.mayBeJudged) {
 		in.summary.OtherKinds += len(kinds)
 		return
 	}
 	reason, message := reasonNotRendered, "this is a template; "+renderHint
 	switch u.Form {
 	case manifest.Chart:
+		if u.File = chartFile(u.File); in.charts[u.File] {
+			return
+		}
+		in.charts[u.File] = true
 		message = "this is part of a Helm chart; " + helmHint
 	case manifest.Program:
 		message = "this is a program that may print objects; run it first, and pipe the result into -f -."
@@ -70,25 +75,20 @@ func (in *input) addUnrendered(u manifest.Unrendered) {
 	in.skip(u.Position, claims.Ref{}, "", reason, message)
 }
 
-// mayClaim reports whether an object of the kind, in some group, is judged or may generate one that is.
-// A Service does not count, since it claims a host only by an annotation.
-func (in *input) mayClaim(kind string) bool {
-	return slices.ContainsFunc(in.Extractor.Kinds(), func(k claims.Kind) bool { return k.Kind == kind && k.Group != "" }) ||
-		slices.Contains([]string{"List", "Template", "Tenant", "RouteService", "HelmRelease", "Application", "ApplicationSet", "Kustomization"}, kind)
+// chartFile returns the Chart.yaml that stands for a template. Any other file stands for itself.
+func chartFile(file string) string {
+	for folder := filepath.Dir(file); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		chart := filepath.Join(filepath.Dir(folder), "Chart.yaml")
+		if _, err := os.Stat(chart); err == nil && filepath.Base(folder) == "templates" {
+			return chart
+		}
+	}
+	return filepath.Clean(file)
 }
 
-// isHostAnnotation asks the extractor, with a value that is both a name and a switch that is on.
-func (in *input) isHostAnnotation(key string) bool {
-	probe := &networkingv1.Ingress{Spec: networkingv1.IngressSpec{Rules: []networkingv1.IngressRule{{Host: "example.com"}}}}
-	kind := in.kinds[networkingv1.SchemeGroupVersion.WithKind("Ingress").GroupKind()]
-	plain := len(in.Extractor.Extract(kind, probe).Claims)
-	probe.Annotations = map[string]string{key: "true"}
-	return len(in.Extractor.Extract(kind, probe).Claims) > plain
-}
-
-var annotationKey = regexp.MustCompile(`(?m)^\s+["']?([\w.-]+\.\w+/[\w.-]+)["']?:`)
-
-// mentionsHostAnnotation looks at the prefixed keys in text that cannot be parsed.
-func (in *input) mentionsHostAnnotation(text []byte) bool {
-	return slices.ContainsFunc(annotationKey.FindAllSubmatch(text, -1), func(match [][]byte) bool { return in.isHostAnnotation(string(match[1])) })
+// mayBeJudged reports whether an object of the kind, in some group, is judged or may generate one that is.
+func (in *input) mayBeJudged(kind string) bool {
+	return slices.ContainsFunc(in.Extractor.Kinds(), func(k claims.Kind) bool { return k.Kind == kind }) ||
+		slices.ContainsFunc(rulepolicy.Kinds(), func(k rulepolicy.Kind) bool { return k.Kind == kind }) ||
+		slices.Contains([]string{"List", "Template", "Tenant", "RouteService", "DeploymentConfig", "HelmRelease", "Application", "ApplicationSet", "Kustomization"}, kind)
 }
