@@ -68,7 +68,7 @@ func (w *walker) readAsSource(name string, named bool, text []byte) bool {
 		return false
 	case filepath.Ext(base) == ".cue":
 		// A module keeps the schemas that it imports in cue.mod.
-		form, yields = Program, mayHoldManifest(text) && !slices.Contains(strings.Split(filepath.ToSlash(f.name), "/"), "cue.mod")
+		form, yields = Program, mayHoldManifest(text) && !slices.Contains(strings.Split(filepath.ToSlash(name), "/"), "cue.mod")
 	case hasSourceName(base):
 		form, yields = Template, mayHoldManifest(text)
 	case strings.HasPrefix(base, "values") && isChart(filepath.Dir(name)):
