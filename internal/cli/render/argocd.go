@@ -8,15 +8,19 @@ import (
 	"regexp"
 	"strings"
 
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/yaml"
 
 	"github.com/hostfence/hostfence/internal/cli/manifest"
 )
 
 type argoSource struct {
-	Directory directory
-	Kustomize *struct {
+	Chart        string
+	Helm, Plugin *struct{}
+	Directory    directory
+	Kustomize    *struct {
 		types.Kustomization
 		LabelWithoutSelector, LabelIncludeTemplates, IgnoreMissingComponents bool
 		// These two replace kustomize's fields, whose types differ.
@@ -37,9 +41,9 @@ type directory struct {
 func (b *build) readApplication(by manifest.Document, data []byte) (found []*deployment, err error) {
 	var app struct {
 		Spec struct {
-			Source         *argoSource
-			Sources        []*argoSource
-			SourceHydrator struct{ DrySource *argoSource }
+			Source         json.RawMessage
+			Sources        []json.RawMessage
+			SourceHydrator struct{ DrySource json.RawMessage }
 		}
 	}
 	if err := json.Unmarshal(data, &app); err != nil {
@@ -48,31 +52,39 @@ func (b *build) readApplication(by manifest.Document, data []byte) (found []*dep
 	switch s := app.Spec; {
 	case len(s.Sources) > 0:
 		for i, source := range s.Sources {
-			found = append(found, b.readSource(by, fmt.Sprintf("spec.sources[%d]", i), source)...)
+			more, failure := b.readSource(by, fmt.Sprintf("spec.sources[%d]", i), source)
+			found, err = append(found, more...), cmp.Or(err, failure)
 		}
-		return found, nil
-	case s.SourceHydrator.DrySource != nil:
-		return b.readSource(by, "spec.sourceHydrator.drySource", s.SourceHydrator.DrySource), nil
+		return found, err
+	case by.Has("spec.sourceHydrator.drySource"):
+		return b.readSource(by, "spec.sourceHydrator.drySource", s.SourceHydrator.DrySource)
 	}
-	return b.readSource(by, "spec.source", app.Spec.Source), nil
+	return b.readSource(by, "spec.source", app.Spec.Source)
 }
 
 // readSource returns one deployment or none. A source with a ref and no path only lends its files to a chart.
-func (b *build) readSource(by manifest.Document, field string, source *argoSource) []*deployment {
+func (b *build) readSource(by manifest.Document, field string, data []byte) ([]*deployment, error) {
+	if !by.Has(field) {
+		return nil, nil
+	}
 	d := &deployment{field: field + ".path", defaultNamespace: by.Text("spec.destination.namespace")}
-	isChart := by.Has(field+".chart") || by.Has(field+".helm")
-	if by.Has(field + ".plugin") {
-		b.gaps = append(b.gaps, gapAt(by, field+".plugin", "its objects come from a plugin; "+renderHint))
-	} else if source != nil && !isChart && (by.Has(d.field) || !by.Has(field+".ref")) {
+	if !by.Has(field+".chart") && !by.Has(field+".helm") && !by.Has(field+".plugin") && (by.Has(d.field) || !by.Has(field+".ref")) {
 		d.folder = b.locate(by, d.field)
+	}
+	source, err := b.repo.withOverrides(data, d.folder, by)
+	if err != nil {
+		return nil, err
 	}
 	isPlain := d.folder != "" && source.Kustomize == nil && kustomizationIn(d.folder) == ""
 	switch {
-	case isChart || isPlain && isFile(filepath.Join(d.folder, "Chart.yaml")):
+	case source.Plugin != nil:
+		b.gaps = append(b.gaps, gapAt(by, field+".plugin", "its objects come from a plugin; "+renderHint))
+		return nil, nil
+	case source.Chart != "" || source.Helm != nil || isPlain && isFile(filepath.Join(d.folder, "Chart.yaml")):
 		b.gaps = append(b.gaps, gapAt(by, field, `its objects come from a Helm chart; render it first, as in "helm template CHART | hostfence check -f -".`))
-		return nil
+		return nil, nil
 	case d.folder == "":
-		return nil
+		return nil, nil
 	case isPlain:
 		d.directory = &source.Directory
 	case source.Kustomize != nil:
@@ -88,7 +100,28 @@ func (b *build) readSource(by manifest.Document, field string, source *argoSourc
 			}
 		}
 	}
-	return []*deployment{d}
+	return []*deployment{d}, nil
+}
+
+// withOverrides decodes a source after merging in the files by which its folder, if it has one, overrides it. Argo CD Image Updater writes those.
+func (r *repository) withOverrides(data []byte, folder string, app manifest.Document) (source argoSource, err error) {
+	name := app.Text("metadata.name")
+	for _, suffix := range []string{"", "-" + name, "-" + app.Text("metadata.namespace") + "_" + name} {
+		if path := resolve(folder, ".argocd-source"+suffix+".yaml"); folder != "" && isFile(path) {
+			override, err := r.read(path)
+			if err == nil {
+				override, err = yaml.YAMLToJSON(override)
+			}
+			if err == nil && string(override) != "null" {
+				data, err = jsonpatch.MergePatch(data, override)
+			}
+			if err != nil {
+				return source, fmt.Errorf("%s: %w", r.name(path), err)
+			}
+		}
+	}
+	err = json.Unmarshal(data, &source)
+	return source, err
 }
 
 // imageOverride matches [old=]name[:tag][@digest].

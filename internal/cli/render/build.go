@@ -76,6 +76,9 @@ func (b *build) run() {
 		b.gaps = append(b.gaps, Gap{Position: failure, Message: "it needs an object that was not built; " + kustomizeHint + " Without that object, " + message})
 		return
 	}
+	if strings.Contains(message, "already defined") {
+		v.problem = cmp.Or(v.repeatedKey(), v.problem)
+	}
 	// Kustomize names a patch that it cannot parse, but neither the line nor the cause.
 	if v.malformed != nil && strings.Contains(message, filepath.Base(v.malformed.File)) {
 		v.problem = cmp.Or(v.problem, v.malformed)
@@ -134,6 +137,9 @@ func (v *view) readDirectory(folder string) (all []*resource.Resource, err error
 		if _, err := v.ReadFile(resolve(folder, file)); err != nil {
 			return nil, err
 		}
+	}
+	if d := v.deployment; len(v.sources)+len(v.gaps) == 0 {
+		v.gaps = append(v.gaps, gapAt(d.by, d.field, "it takes no object from this folder; correct the path, or add its repository with -f."))
 	}
 	for _, s := range v.sources {
 		all = append(all, &resource.Resource{RNode: *s.node})

@@ -95,6 +95,9 @@ func (b *build) locate(by manifest.Document, field string) string {
 	return folder
 }
 
+// keepOwn, as a part of a deployer's image, keeps that part of the kustomization's entry. It is Argo CD's spelling.
+const keepOwn = "*"
+
 // edit changes the folder's kustomization in place, as both deployers do: their name prefix replaces its own, for example.
 func (d *deployment) edit(k *types.Kustomization) {
 	s := d.settings
@@ -106,10 +109,15 @@ func (d *deployment) edit(k *types.Kustomization) {
 		}
 	}
 	for _, image := range s.Images {
-		if i := slices.IndexFunc(k.Images, func(own types.Image) bool { return own.Name == image.Name }); i >= 0 {
-			k.Images[i] = image
-		} else {
-			k.Images = append(k.Images, image)
+		i := slices.IndexFunc(k.Images, func(own types.Image) bool { return own.Name == image.Name })
+		if i < 0 {
+			i, k.Images = len(k.Images), append(k.Images, types.Image{Name: image.Name})
+		}
+		own := &k.Images[i]
+		for field, value := range map[*string]string{&own.NewName: image.NewName, &own.NewTag: image.NewTag, &own.Digest: image.Digest} {
+			if value != keepOwn {
+				*field = value
+			}
 		}
 	}
 	if k.CommonAnnotations == nil {
@@ -162,6 +170,9 @@ func (v *view) listFolder(folder string) (paths []string) {
 			paths = append(paths, "./"+relative)
 		case e.IsDir() && (directory == nil || directory.Recurse):
 			paths = append(paths, v.listFolder(path)...)
+		case directory != nil && filepath.Ext(path) == ".jsonnet" && directory.takes(relative):
+			v.used[manifest.Canonical(path)] = true
+			v.gaps = append(v.gaps, gapAt(v.deployment.by, v.deployment.field, fmt.Sprintf("%q is a Jsonnet program; %s", relative, renderHint)))
 		case isManifest(path) && directory.takes(relative) && v.repo.holds(manifest.Canonical(path)) && isFile(path):
 			if text, err := v.repo.read(manifest.Canonical(path)); err != nil || bytes.Contains(text, []byte("apiVersion")) {
 				paths, v.used[manifest.Canonical(path)] = append(paths, "./"+relative), true

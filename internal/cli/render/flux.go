@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 	"path/filepath"
@@ -43,6 +44,13 @@ func (b *build) readFluxKustomization(by manifest.Document, data []byte) ([]*dep
 		return nil, nil
 	}
 	s.Namespace = s.TargetNamespace
+	for i := range s.Images {
+		image := &s.Images[i]
+		image.NewName = cmp.Or(image.NewName, keepOwn)
+		if image.NewTag+image.Digest == "" {
+			image.NewTag, image.Digest = keepOwn, keepOwn
+		}
+	}
 	return []*deployment{{
 		field: "spec.path", folder: folder, settings: s.Kustomization,
 		ignoreMissingComponents: s.IgnoreMissingComponents, metadata: s.CommonMetadata, postBuild: s.PostBuild,

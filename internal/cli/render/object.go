@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"errors"
 	"strconv"
 	"strings"
 
@@ -75,6 +76,20 @@ func (v *view) addObject(r *resource.Resource) (err error) {
 	}
 	o.addLines(roots[0], written, o.at.Line)
 	v.objects = append(v.objects, o)
+	return nil
+}
+
+// repeatedKey finds it as it is written, since kustomize's error has a line of its own copy. It may return nil.
+func (v *view) repeatedKey() (found *manifest.Error) {
+	for _, s := range v.sources {
+		errs := manifest.ReadTree(manifest.Position{File: s.file}, s.node.YNode(), func(d manifest.Document) {
+			_, err := d.JSON()
+			errors.As(err, &found)
+		}, nil)
+		if found = cmp.Or(append(errs, found)...); found != nil {
+			return found
+		}
+	}
 	return nil
 }
 

@@ -162,6 +162,20 @@ func TestWhatIsApplied(t *testing.T) {
 			[]string{"tenants/staging/pod.yaml:7 [] /p a", `gap tenants/base/sync.yaml:4 spec.path: it deploys the folder "staging" of a repository, which is not in the input`}},
 		"Argo CD takes no path above the root": {files{"app.yaml": argo("{path: ../site}"), "site/pod.yaml": pod("p", "a")},
 			[]string{"site/pod.yaml:7 [] /p a", "gap app.yaml:4 spec.source.path: Argo CD refuses a path that is absolute or leaves the repository"}},
+		"a deployer's image keeps the parts of the kustomization's that it does not set": {files{
+			"a.yaml": flux("a", "{path: site, images: [{name: a, newTag: v2}]}"), "b.yaml": flux("b", "{path: site, images: [{name: a, newName: c}]}"),
+			"c.yaml": argo("{path: site, kustomize: {images: ['a=*:v3']}}"), "d.yaml": argo("{path: site, kustomize: {images: ['a:v4']}}"),
+			"site/kustomization.yaml": "resources: [pod.yaml]\nimages: [{name: a, newName: b, newTag: v1}]", "site/pod.yaml": pod("p", "a"),
+		}, []string{"site/pod.yaml:7 [site by Kustomization flux/a] /p b:v2", "site/pod.yaml:7 [site by Kustomization flux/b] /p c:v1",
+			"site/pod.yaml:7 [site by Application app] red/p b:v3", "site/pod.yaml:7 [site by Application app] red/p a:v4"}},
+		"a folder overrides Argo CD's options, for all Applications and then for one": {files{
+			"app.yaml": argo("{path: site, kustomize: {namePrefix: x-, images: ['a=b']}}"), "site/kustomization.yaml": "resources: [pod.yaml]", "site/pod.yaml": pod("p", "a"),
+			"site/.argocd-source.yaml": "kustomize: {nameSuffix: -y, images: ['a=c']}", "site/.argocd-source-app.yaml": "kustomize: {images: ['a=d']}",
+			"site/.argocd-source-other.yaml": "kustomize: {images: ['a=e']}",
+		}, []string{"site/pod.yaml:7 [site by Application app] red/x-p-y d"}},
+		"Jsonnet, and a folder that gives Argo CD nothing, are gaps": {files{
+			"a.yaml": argo("{path: site}"), "site/main.jsonnet": "{}", "site/pod.yaml": pod("p", "a"), "b.yaml": argo("{path: empty}"), "empty/README.md": "",
+		}, []string{"site/pod.yaml:7 [site by Application app] red/p a", `gap a.yaml:4 spec.source.path: "main.jsonnet" is a Jsonnet program`, "gap b.yaml:4 spec.source.path: it takes no object from this folder"}},
 		"Flux edits the kustomization, which is then not built by itself": {files{
 			"sync.yaml":               flux("site", "{path: ./site, targetNamespace: red, images: [{name: a, newName: c}], components: [../extra]}"),
 			"site/kustomization.yaml": "namespace: blue\nresources: [pod.yaml]\nimages: [{name: a, newName: b}]", "site/pod.yaml": pod("p", "a"),
@@ -280,7 +294,7 @@ func TestAFailedBuildSaysWhy(t *testing.T) {
 		"resources: [pod.yaml, pod.yaml]":                     "may not add resource with an already registered id",
 		"resources: [pod.yaml]\npatches: [{path: other.yml}]": "no resource matches strategic merge patch",
 		"patches: [other.yml]":                                "cannot unmarshal string",
-		"resources: [repeated.txt]":                           `"image" already defined`,
+		"resources: [repeated.txt]":                           `repeated.txt:8: "image" is given twice`,
 		"resources: [nameless.txt]":                           "missing metadata.name",
 	} {
 		enter(t, files{
