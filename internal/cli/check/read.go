@@ -59,9 +59,9 @@ func read(s *cluster.Snapshot, o Options) *input {
 }
 
 func (in *input) addEach(read func(visit func(manifest.Document)) []*manifest.Error) {
-	for _, e := range cluster.ReadEach(read, in.add) {
+	cluster.ReadEach(read, in.add, func(e *manifest.Error) {
 		in.report(finding(Unreadable, e.Position, claims.Ref{}, "", reasonUnreadable, e.Problem))
-	}
+	})
 }
 
 // skip counts an object, or what stands for some, as not judged.

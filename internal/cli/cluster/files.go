@@ -19,25 +19,27 @@ func (s *Snapshot) ReadTenants(paths []string, stdin io.Reader) error {
 	input := render.New(paths, stdin)
 	s.ReadConfig(input)
 	var errs []error
-	for _, e := range ReadEach(input.Read, s.Add) {
+	ReadEach(input.Read, s.Add, func(e *manifest.Error) {
 		errs = append(errs, &manifest.Error{Position: e.Position, Problem: e.Problem + BuiltFor(e.Overlay)})
-	}
+	})
 	if len(errs) == 0 && len(paths) > 0 && len(s.Tenants) == 0 && s.ConfigAt.File == "" {
 		return errors.New("the files given with -f hold no Tenant")
 	}
 	return errors.Join(errs...)
 }
 
-// ReadEach gives add the documents that read visits, and returns the errors of both.
-func ReadEach(read func(visit func(manifest.Document)) []*manifest.Error, add func(manifest.Document) error) (errs []*manifest.Error) {
+// ReadEach gives add the documents that read visits, and fail the errors of both.
+func ReadEach(read func(visit func(manifest.Document)) []*manifest.Error, add func(manifest.Document) error, fail func(*manifest.Error)) {
 	unread := read(func(d manifest.Document) {
 		if err := add(d); err != nil {
 			e := &manifest.Error{Position: d.Position, Problem: err.Error()}
 			errors.As(err, &e)
-			errs = append(errs, e)
+			fail(e)
 		}
 	})
-	return append(errs, unread...)
+	for _, e := range unread {
+		fail(e)
+	}
 }
 
 // BuiltFor names the overlay at the end of a message. It is empty for an object that was not built.
