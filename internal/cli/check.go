@@ -16,7 +16,7 @@ import (
 )
 
 // softMemoryLimit has the collector work harder on a large input, where it would otherwise let the heap double.
-const softMemoryLimit = 224 << 20
+const softMemoryLimit = 212 << 20
 
 type checkOptions struct {
 	inputs

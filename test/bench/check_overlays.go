@@ -16,7 +16,7 @@ images: [{name: registry.example.com/web, newTag: "%[1]d"}]
 patches:
 - patch: '{apiVersion: apps/v1, kind: Deployment, metadata: {name: web-0, namespace: tenant-0}, spec: {replicas: 3}}'
 - target: {kind: Ingress}
-  patch: '[{op: replace, path: /spec/rules/0/host, value: site-%[1]d.tenant-%[2]d.example.com}]'
+  patch: '[{"op": "replace", "path": "/spec/rules/0/host", "value": "site-%[1]d.tenant-%[2]d.example.com"}]'
 `
 
 // overlays compares `hostfence check` on many overlays of one base with running `kustomize build` on each.

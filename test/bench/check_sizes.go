@@ -75,9 +75,9 @@ func checkInputs() []checkInput {
 		{"100,000 Deployments", many("", checkedDeployment, ""), clean, notBuilt, 300},
 		{"100,000 Ingresses in one JSON List", many(`{"apiVersion": "v1", "kind": "List", "items": [`, checkedIngress+",\n", "null]}"), clean, notBuilt, 300},
 		{"One Pod of 1.9 million numbers", pod("x", "0,", 1_900_000), tooLarge, tooLarge, 300},
-		{"One Pod with the most nodes that are parsed", pod("x", "{"+strings.Repeat("a,", 98)+"},", 3000), "is given twice", notBuilt, 300},
+		{"One Pod with the most nodes that are parsed", pod("x", "{"+strings.Repeat("a,", 98)+"},", 2990), "is given twice", notBuilt, 300},
 		{"One Pod with the most containers that are judged", pod("containers", "{},", 99_990), "1 object", "1 object", 300},
-		{"Endless standard input", nil, "the limit of 512 MiB", "", 600},
+		{"Endless standard input", nil, "the limit of 480 MiB", "", 600},
 	}
 }
 

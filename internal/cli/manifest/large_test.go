@@ -101,7 +101,7 @@ type endless struct{}
 func (endless) Read(p []byte) (int, error) { return len(p), nil }
 
 func TestEndlessInputEndsAtTheLimit(t *testing.T) {
-	const want = "[stdin: larger than the limit of 512 MiB; split it into several files]"
+	const want = "[stdin: larger than the limit of 480 MiB; split it into several files]"
 	if got := fmt.Sprint(NewInput([]string{"-"}, endless{}).Read(nil)); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

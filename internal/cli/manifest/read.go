@@ -16,7 +16,7 @@ import (
 
 const (
 	// maxFileBytes bounds one file, or standard input. It is read in parts of chunkBytes.
-	maxFileBytes, chunkBytes = 512 << 20, 1 << 20
+	maxFileBytes, chunkBytes = 480 << 20, 1 << 20
 	// maxObjectBytes bounds what is parsed at once. The API server stops at 3 MiB.
 	maxObjectBytes = 4 << 20
 	// maxEntries bounds it too, as fits counts them.

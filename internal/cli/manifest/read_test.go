@@ -114,7 +114,7 @@ func TestFolders(t *testing.T) {
 		"d/broken.yaml:1: invalid YAML: mapping values are not allowed in this context",
 		"d/gone.yaml: no such file or directory",
 		"d/wide.yaml:1: invalid YAML: control characters are not allowed; save the file as UTF-8",
-		"huge.yaml: larger than the limit of 512 MiB; split it into several files",
+		"huge.yaml: larger than the limit of 480 MiB; split it into several files",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
