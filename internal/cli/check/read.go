@@ -122,7 +122,7 @@ func hasWrongGroup(gvk schema.GroupVersionKind) bool {
 }
 
 // reportEmpty warns of a path that gave nothing.
-// An empty pipe is the only sign of a failed command before it. A single file without objects, such as
+// An empty pipe or file is the only sign of a failed command before it. A file with other content, such as
 // a values.yaml that a glob matched, matters only if there is nothing else to check.
 func (in *input) reportEmpty(paths []string) {
 	for _, f := range in.kept {
@@ -142,7 +142,8 @@ func (in *input) reportEmpty(paths []string) {
 		if path == "-" {
 			path, message = manifest.Stdin, "standard input held no object; check the command that feeds it."
 		} else if info, err := os.Stat(path); err != nil || !info.IsDir() {
-			if message = "this file holds no object; check the path, or the command that wrote it."; !in.holdsNoObject() {
+			message = "this file holds no object; check the path, or the command that wrote it."
+			if (err != nil || info.Size() > 0) && !in.holdsNoObject() {
 				continue
 			}
 		}

@@ -1,8 +1,8 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -61,7 +61,7 @@ func (in *input) addUnrendered(u manifest.Unrendered) {
 	reason, message := reasonNotRendered, "this is a template; "+renderHint
 	switch u.Form {
 	case manifest.Chart:
-		if u.File = chartFile(u.File); in.charts[u.File] {
+		if u.File = cmp.Or(manifest.ChartOf(u.File), filepath.Clean(u.File)); in.charts[u.File] {
 			return
 		}
 		in.charts[u.File] = true
@@ -73,17 +73,6 @@ func (in *input) addUnrendered(u manifest.Unrendered) {
 	case manifest.Template:
 	}
 	in.skip(u.Position, claims.Ref{}, "", reason, message)
-}
-
-// chartFile returns the Chart.yaml that stands for a template. Any other file stands for itself.
-func chartFile(file string) string {
-	for folder := filepath.Dir(file); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		chart := filepath.Join(filepath.Dir(folder), "Chart.yaml")
-		if _, err := os.Stat(chart); err == nil && filepath.Base(folder) == "templates" {
-			return chart
-		}
-	}
-	return filepath.Clean(file)
 }
 
 // mayBeJudged reports whether an object of the kind, in some group, is judged or may generate one that is.

@@ -73,7 +73,7 @@ func (w *walker) readAsSource(name string, named bool, text []byte) bool {
 		form, yields = Template, mayHoldManifest(text)
 	case strings.HasPrefix(base, "values") && isChart(filepath.Dir(name)):
 		yields = false
-	case !bytes.Contains(text, []byte("{{")) || !inChartTemplates(name):
+	case !bytes.Contains(text, []byte("{{")) || ChartOf(name) == "":
 		return false
 	}
 	if yields {
@@ -87,13 +87,14 @@ func isChart(folder string) bool {
 	return err == nil
 }
 
-func inChartTemplates(path string) bool {
-	for folder := filepath.Dir(Canonical(path)); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+// ChartOf returns the Chart.yaml of the chart whose templates hold the file, or else nothing.
+func ChartOf(file string) string {
+	for folder := filepath.Dir(file); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		if filepath.Base(folder) == "templates" && isChart(filepath.Dir(folder)) {
-			return true
+			return filepath.Join(filepath.Dir(folder), "Chart.yaml")
 		}
 	}
-	return false
+	return ""
 }
 
 // isOtherProgramsFile reports whether text that does not parse is some other program's, such as a CI job's.
