@@ -7,6 +7,7 @@ import (
 )
 
 // clientHeaders are all the headers that a client cannot choose, with Host first. One without values is dropped, which costs a request nothing.
+// NGINX itself drops a name with punctuation other than "-" and "_". That must stay on, or X~Forwarded~For would pass.
 func clientHeaders(edge model.Edge) []header {
 	headers := forwardedHeaders()
 	for _, name := range model.RelayedHeaders() {
