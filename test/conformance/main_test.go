@@ -1,4 +1,13 @@
 // Package conformance runs Gateway API's own suite against the gateway. See docs/reference/gateway-fields.md.
+//
+// `make conformance` takes under two minutes on two cores, and writes dist/conformance.yaml and dist/conformance-logs/.
+// TESTS='HTTPRouteCORS|ListenerSet' picks tests, and TEST_FLAGS takes the suite's flags. It needs unprivileged user
+// namespaces, and the kernel modules veth and bridge. On Ubuntu 24.04, first run:
+//
+//	sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+//
+// The setting gateway.addressPerGateway is on, since the suite tells its Gateways apart by address.
+// This is a Go module of its own: after changing a dependency, run `go mod tidy -C test/conformance`.
 package conformance
 
 import (
@@ -48,7 +57,7 @@ func runIsolated() error {
 		Pdeathsig:   syscall.SIGKILL,
 	}
 	if err := cmd.Start(); err != nil {
-		return fmt.Errorf("the suite needs unprivileged user namespaces; see docs/reference/gateway-fields.md: %w", err)
+		return fmt.Errorf("the suite needs unprivileged user namespaces; see test/conformance/main_test.go: %w", err)
 	}
 	return cmd.Wait()
 }
