@@ -19,7 +19,10 @@ linters:
       rules:
         # Imports point one way. Each rule lists the packages of ours that a folder may import.
         api:
+          list-mode: lax
           files: ["${base-path}/api/**", "!$test"]
+          allow:
+            - github.com/hostfence/hostfence/api/v1beta3
           deny: &ours
             - pkg: github.com/hostfence/hostfence/
               desc: &direction it is against the direction of imports, which docs/design/architecture.md gives

@@ -15,7 +15,7 @@ var GroupVersion = schema.GroupVersion{Group: "hostfence.dev", Version: "v1alpha
 
 // AddToScheme registers the kinds of this API.
 func AddToScheme(s *runtime.Scheme) error {
-	s.AddKnownTypes(GroupVersion, &HostClaim{}, &HostClaimList{}, &RouteService{}, &RouteServiceList{}, &HostfenceConfig{}, &HostfenceConfigList{})
+	s.AddKnownTypes(GroupVersion, &HostClaim{}, &HostClaimList{}, &RouteService{}, &RouteServiceList{}, &HostfenceConfig{}, &HostfenceConfigList{}, &LastDefaults{}, &LastDefaultsList{})
 	metav1.AddToGroupVersion(s, GroupVersion)
 	return nil
 }

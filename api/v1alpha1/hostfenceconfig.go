@@ -1,6 +1,10 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
+)
 
 // ConfigName is the name of a cluster's one HostfenceConfig.
 const ConfigName = "cluster"
@@ -58,6 +62,15 @@ type TenantSettings struct {
 	// It takes a ClusterRoleBinding for each Tenant, and the API server goes through those for every request.
 	// +optional
 	ReadableByMembers *bool `json:"readableByMembers,omitempty"`
+
+	// namespacesVisible lets members list all namespaces. It is off by default, since it shows other teams' names.
+	// +optional
+	NamespacesVisible bool `json:"namespacesVisible,omitempty"`
+
+	// defaults has the fields that hold for every Tenant that does not set them. TENANT.NAME within double braces
+	// stands for its name. They stay in force after the HostfenceConfig is deleted: to end them, remove this field.
+	// +optional
+	Defaults *v1beta3.TenantSpec `json:"defaults,omitempty"`
 }
 
 // RuleSettings says what holds beside every Tenant's rules.

@@ -15,6 +15,13 @@ type AccessControl struct {
 	// +optional
 	Viewers Members `json:"viewers,omitzero"`
 
+	// bindings give a role in some of the tenant's namespaces, or one of the platform's ClusterRoles.
+	// Those in the HostfenceConfig's tenants.defaults are added to these.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=256
+	Bindings []Binding `json:"bindings,omitzero" defaults:"add"`
+
 	// ownersMayBind lets members name users and groups in RoleBindings of their own, which stay when a member is
 	// removed. Otherwise they bind only ServiceAccounts. Groups that mean everybody are refused either way.
 	// +optional
@@ -28,12 +35,57 @@ type Members struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10000
 	// +kubebuilder:validation:items:MaxLength=1024
-	Users []string `json:"users,omitempty"`
+	Users []string `json:"users,omitzero"`
 
 	// groups are group names.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10000
 	// +kubebuilder:validation:items:MaxLength=1024
-	Groups []string `json:"groups,omitempty"`
+	Groups []string `json:"groups,omitzero"`
 }
+
+// Binding gives users and groups either a role or a clusterRole, within the tenant.
+type Binding struct {
+	// users are user names.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=10000
+	// +kubebuilder:validation:items:MaxLength=1024
+	Users []string `json:"users,omitzero"`
+
+	// groups are group names.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=10000
+	// +kubebuilder:validation:items:MaxLength=1024
+	Groups []string `json:"groups,omitzero"`
+
+	// role is owner, editor or viewer, with its rights on routes.
+	// +optional
+	Role Role `json:"role,omitempty"`
+
+	// clusterRole names a ClusterRole on which the platform has given the manager the verb bind.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	ClusterRole string `json:"clusterRole,omitempty"`
+
+	// namespaces are full names, in which * stands for any text. Unset, it means all of the tenant's.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=253
+	Namespaces []string `json:"namespaces,omitzero"`
+}
+
+// Role is one of the roles that hostfence defines.
+//
+// +kubebuilder:validation:Enum=owner;editor;viewer
+type Role string
+
+// The roles give what owners, editors and viewers have.
+const (
+	RoleOwner  Role = "owner"
+	RoleEditor Role = "editor"
+	RoleViewer Role = "viewer"
+)

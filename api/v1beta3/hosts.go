@@ -10,7 +10,7 @@ type HostValidationConfig struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10000
 	// +kubebuilder:validation:items:MaxLength=1024
-	Allowed []string `json:"allowed,omitempty"`
+	Allowed []string `json:"allowed,omitzero"`
 
 	// allowedDomains lists domains. Each permits itself and everything under it
 	// at any depth, wildcards included.
@@ -18,7 +18,7 @@ type HostValidationConfig struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10000
 	// +kubebuilder:validation:items:MaxLength=1024
-	AllowedDomains []string `json:"allowedDomains,omitempty"`
+	AllowedDomains []string `json:"allowedDomains,omitzero"`
 
 	// exclusiveDomains grants domains as allowedDomains does, and keeps every other tenant out of
 	// them, used or not. Only another tenant's allowed list, or its deeper exclusive domain, is stronger.
@@ -26,27 +26,27 @@ type HostValidationConfig struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10000
 	// +kubebuilder:validation:items:MaxLength=1024
-	ExclusiveDomains []string `json:"exclusiveDomains,omitempty"`
+	ExclusiveDomains []string `json:"exclusiveDomains,omitzero"`
 
 	// allowedRegex is an RE2 expression that must match the whole name, ignoring
 	// case. It never permits a wildcard host.
 	// +optional
 	// +kubebuilder:validation:MaxLength=4096
-	AllowedRegex string `json:"allowedRegex,omitempty"`
+	AllowedRegex string `json:"allowedRegex,omitempty" defaults:"regex"`
 
 	// denyWildcards denies every wildcard host and every catch-all, even if listed.
 	// +optional
-	DenyWildcards bool `json:"denyWildcards,omitempty"`
+	DenyWildcards *bool `json:"denyWildcards,omitempty"`
 
 	// allowCatchAll permits objects that take every host, such as an Ingress rule
 	// without one, or raw router configuration in an annotation. It cannot be set together with denyWildcards.
 	// +optional
-	AllowCatchAll bool `json:"allowCatchAll,omitempty"`
+	AllowCatchAll *bool `json:"allowCatchAll,omitempty"`
 
 	// allowGeneratedHosts permits a Route the host that OpenShift generates for
 	// it: <name>-<namespace>.<route domain>.
 	// +optional
-	AllowGeneratedHosts bool `json:"allowGeneratedHosts,omitempty"`
+	AllowGeneratedHosts *bool `json:"allowGeneratedHosts,omitempty"`
 
 	// shared lists names that this tenant may use alongside other tenants that
 	// list them too. A wildcard shares the names under it. It grants nothing by itself.
@@ -54,14 +54,14 @@ type HostValidationConfig struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10000
 	// +kubebuilder:validation:items:MaxLength=1024
-	Shared []string `json:"shared,omitempty"`
+	Shared []string `json:"shared,omitzero"`
 
 	// exceptions admit names for a while, with a warning. They end by themselves, and
 	// take no name from another tenant.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=1000
-	Exceptions []HostException `json:"exceptions,omitempty"`
+	Exceptions []HostException `json:"exceptions,omitzero"`
 
 	// mode is Enforce, the default, or Warn. In Warn mode HostNotAllowed,
 	// WildcardDenied and HostRequired are warnings; the other reasons still deny.

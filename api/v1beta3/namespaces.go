@@ -7,19 +7,19 @@ type Namespaces struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10000
 	// +kubebuilder:validation:items:MaxLength=253
-	WithTenantPrefix []string `json:"withTenantPrefix,omitempty"`
+	WithTenantPrefix []string `json:"withTenantPrefix,omitzero"`
 
 	// withoutTenantPrefix creates a namespace of exactly each entry's name.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10000
 	// +kubebuilder:validation:items:MaxLength=253
-	WithoutTenantPrefix []string `json:"withoutTenantPrefix,omitempty"`
+	WithoutTenantPrefix []string `json:"withoutTenantPrefix,omitzero"`
 
 	// onDeletePurgeNamespaces makes deleting the Tenant delete the namespaces that
 	// hostfence created for it. Adopted namespaces are never deleted.
 	// +optional
-	OnDeletePurgeNamespaces bool `json:"onDeletePurgeNamespaces,omitempty"`
+	OnDeletePurgeNamespaces *bool `json:"onDeletePurgeNamespaces,omitempty"`
 
 	// metadata is set on the tenant's namespaces.
 	// +optional
@@ -44,7 +44,7 @@ type NamespaceMetadata struct {
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10000
-	Specific []SpecificMetadata `json:"specific,omitempty"`
+	Specific []SpecificMetadata `json:"specific,omitzero"`
 
 	// sandbox is set on every sandbox, and wins over common. In its values, TENANT.USERNAME
 	// within double braces stands for the user.
@@ -72,7 +72,7 @@ type SpecificMetadata struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10000
 	// +kubebuilder:validation:items:MaxLength=253
-	Namespaces []string `json:"namespaces,omitempty"`
+	Namespaces []string `json:"namespaces,omitzero"`
 
 	Metadata `json:",inline"`
 }
@@ -81,9 +81,9 @@ type SpecificMetadata struct {
 type Sandboxes struct {
 	// enabled creates <tenant>-<user>-sandbox for each user among the owners and editors.
 	// +optional
-	Enabled bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitempty"`
 
 	// private binds nobody but its user in a sandbox.
 	// +optional
-	Private bool `json:"private,omitempty"`
+	Private *bool `json:"private,omitempty"`
 }

@@ -30,7 +30,7 @@ type RouteServiceReference struct {
 type Hairpinning struct {
 	// enabled turns hairpinning on.
 	// +optional
-	Enabled bool `json:"enabled,omitempty"`
+	Enabled *bool `json:"enabled,omitempty"`
 
 	// allowlist has the hostnames that may hairpin. "*.example.com" covers exactly
 	// one more label. If it is empty, any name may, whoever serves it (CVE-2019-3789).
@@ -38,5 +38,5 @@ type Hairpinning struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10000
 	// +kubebuilder:validation:items:MaxLength=1024
-	Allowlist []string `json:"allowlist,omitempty"`
+	Allowlist []string `json:"allowlist,omitzero"`
 }

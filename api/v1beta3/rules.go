@@ -27,7 +27,7 @@ type DenyList struct {
 type Network struct {
 	// isolate keeps a NetworkPolicy in each namespace that shuts out other tenants. rulesMode does not affect it.
 	// +optional
-	Isolate bool `json:"isolate,omitempty"`
+	Isolate *bool `json:"isolate,omitempty"`
 
 	// allowFrom has the CIDRs that isolate admits too, such as the nodes' for an ingress controller on the host's network.
 	// +optional
@@ -38,11 +38,11 @@ type Network struct {
 
 	// denyNodePorts refuses Services of type NodePort, and LoadBalancers that allocate node ports.
 	// +optional
-	DenyNodePorts bool `json:"denyNodePorts,omitempty" rule:"denyNodePorts"`
+	DenyNodePorts *bool `json:"denyNodePorts,omitempty" rule:"denyNodePorts"`
 
 	// denyHostPorts refuses Pods with a hostPort or with hostNetwork.
 	// +optional
-	DenyHostPorts bool `json:"denyHostPorts,omitempty" rule:"denyHostPorts"`
+	DenyHostPorts *bool `json:"denyHostPorts,omitempty" rule:"denyHostPorts"`
 
 	// denyExternalIPs refuses Services with externalIPs. It is true unless it is written as false.
 	// +optional

@@ -8,6 +8,7 @@ import (
 // SelfService lets a tenant's owners create and delete namespaces named <tenant>-<anything>.
 type SelfService struct {
 	// max is how many such namespaces may exist at once, terminating ones included.
+	// The API server writes 10 into a selfService that has none, and that wins over tenants.defaults.
 	// +optional
 	// +kubebuilder:default=10
 	// +kubebuilder:validation:Minimum=1
@@ -20,7 +21,17 @@ type SelfService struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:items:MaxLength=317
-	AllowedMetadata []string `json:"allowedMetadata,omitempty"`
+	AllowedMetadata []string `json:"allowedMetadata,omitzero"`
+
+	// defaultTTL is the time to live of a namespace that names none, such as 72h or 1h30m.
+	// +optional
+	// +kubebuilder:validation:MaxLength=32
+	DefaultTTL string `json:"defaultTTL,omitempty"`
+
+	// maxTTL is the longest time to live that an owner may ask for.
+	// +optional
+	// +kubebuilder:validation:MaxLength=32
+	MaxTTL string `json:"maxTTL,omitempty"`
 }
 
 // NamespaceReservation is an admitted request for a self-service namespace. It counts towards

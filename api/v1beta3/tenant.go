@@ -1,6 +1,9 @@
 package v1beta3
 
 import (
+	"slices"
+	"strings"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 )
@@ -34,6 +37,25 @@ type Tenant struct {
 	// status is what hostfence last observed.
 	// +optional
 	Status TenantStatus `json:"status,omitzero"`
+
+	// Defaulted is set only on a copy in memory whose Spec is the one in force. It is never stored.
+	Defaulted Defaulted `json:"-"`
+}
+
+// Defaulted says what the HostfenceConfig's tenants.defaults have added to a Tenant.
+type Defaulted struct {
+	// Digest identifies the defaults. It is empty if there are none.
+	Digest string `json:"-"`
+	// Paths are the fields that come from them, such as spec.quota, spec.namespaces.metadata.common.labels[team] and spec.accessControl.bindings[2].
+	Paths []string `json:"-"`
+}
+
+// Has reports whether the field at that path, or one that contains it, comes from the defaults.
+func (d Defaulted) Has(path string) bool {
+	return slices.ContainsFunc(d.Paths, func(from string) bool {
+		rest, found := strings.CutPrefix(path, from)
+		return found && (rest == "" || rest[0] == '.' || rest[0] == '[')
+	})
 }
 
 // TenantSpec is what a tenant is given.

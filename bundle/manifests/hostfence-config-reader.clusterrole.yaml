@@ -7,6 +7,7 @@ rules:
   - hostfence.dev
   resources:
   - hostfenceconfigs
+  - lastdefaults
   verbs:
   - get
   - list

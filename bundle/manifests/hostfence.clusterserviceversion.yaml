@@ -100,6 +100,18 @@ metadata:
             "since": "2026-01-01T00:00:00Z",
             "tenant": "red"
           }
+        },
+        {
+          "apiVersion": "hostfence.dev/v1alpha1",
+          "kind": "LastDefaults",
+          "metadata": {
+            "name": "cluster"
+          },
+          "spec": {
+            "defaults": {
+              "quota": "small"
+            }
+          }
         }
       ]
     capabilities: Basic Install
@@ -120,7 +132,8 @@ metadata:
     features.operators.openshift.io/token-auth-gcp: "false"
     olm.skipRange: '>=0.0.0 <0.3.0'
     operatorframework.io/suggested-namespace: hostfence-system
-    operators.operatorframework.io/internal-objects: '["hostclaims.hostfence.dev"]'
+    operators.operatorframework.io/internal-objects: '["hostclaims.hostfence.dev",
+      "lastdefaults.hostfence.dev"]'
     repository: https://github.com/hostfence/hostfence
     support: hostfence
   labels:
@@ -378,6 +391,16 @@ spec:
         x-descriptors:
         - urn:alm:descriptor:io.kubernetes.conditions
       version: v1alpha1
+    - description: The Tenants' defaults that hold while the settings are deleted
+        or malformed. hostfence writes it.
+      displayName: Last defaults
+      kind: LastDefaults
+      name: lastdefaults.hostfence.dev
+      specDescriptors:
+      - description: A copy of the last well-formed tenants.defaults.
+        displayName: Defaults
+        path: defaults
+      version: v1alpha1
     - description: The record of which tenant holds a hostname. hostfence writes it.
       displayName: Host claim
       kind: HostClaim
@@ -625,6 +648,16 @@ spec:
           - hostfenceconfigs/status
           verbs:
           - update
+        - apiGroups:
+          - hostfence.dev
+          resources:
+          - lastdefaults
+          verbs:
+          - create
+          - get
+          - list
+          - update
+          - watch
         - apiGroups:
           - k8s.nginx.org
           resources:

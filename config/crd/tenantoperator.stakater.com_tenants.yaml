@@ -68,6 +68,56 @@ spec:
               accessControl:
                 description: accessControl says who works in the tenant's namespaces.
                 properties:
+                  bindings:
+                    description: |-
+                      bindings give a role in some of the tenant's namespaces, or one of the platform's ClusterRoles.
+                      Those in the HostfenceConfig's tenants.defaults are added to these.
+                    items:
+                      description: Binding gives users and groups either a role or
+                        a clusterRole, within the tenant.
+                      properties:
+                        clusterRole:
+                          description: clusterRole names a ClusterRole on which the
+                            platform has given the manager the verb bind.
+                          maxLength: 253
+                          type: string
+                        groups:
+                          description: groups are group names.
+                          items:
+                            maxLength: 1024
+                            type: string
+                          maxItems: 10000
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        namespaces:
+                          description: namespaces are full names, in which * stands
+                            for any text. Unset, it means all of the tenant's.
+                          items:
+                            maxLength: 253
+                            type: string
+                          maxItems: 256
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        role:
+                          description: role is owner, editor or viewer, with its rights
+                            on routes.
+                          enum:
+                          - owner
+                          - editor
+                          - viewer
+                          type: string
+                        users:
+                          description: users are user names.
+                          items:
+                            maxLength: 1024
+                            type: string
+                          maxItems: 10000
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      type: object
+                    maxItems: 256
+                    type: array
+                    x-kubernetes-list-type: atomic
                   editors:
                     description: editors are bound to the edit role, and may manage
                       routes.
@@ -393,14 +443,25 @@ spec:
                         maxItems: 64
                         type: array
                         x-kubernetes-list-type: atomic
+                      defaultTTL:
+                        description: defaultTTL is the time to live of a namespace
+                          that names none, such as 72h or 1h30m.
+                        maxLength: 32
+                        type: string
                       max:
                         default: 10
-                        description: max is how many such namespaces may exist at
-                          once, terminating ones included.
+                        description: |-
+                          max is how many such namespaces may exist at once, terminating ones included.
+                          The API server writes 10 into a selfService that has none, and that wins over tenants.defaults.
                         format: int32
                         maximum: 1000
                         minimum: 1
                         type: integer
+                      maxTTL:
+                        description: maxTTL is the longest time to live that an owner
+                          may ask for.
+                        maxLength: 32
+                        type: string
                     type: object
                   withTenantPrefix:
                     description: withTenantPrefix creates the namespace <tenant>-<entry>

@@ -145,6 +145,7 @@ rules:
   resources:
   - hostclaims
   - hostfenceconfigs
+  - lastdefaults
   verbs:
   - get
   - list

@@ -24,7 +24,7 @@ metadata:
     features.operators.openshift.io/token-auth-azure: "false"
     features.operators.openshift.io/token-auth-gcp: "false"
     operatorframework.io/suggested-namespace: hostfence-system
-    operators.operatorframework.io/internal-objects: '["hostclaims.hostfence.dev"]'
+    operators.operatorframework.io/internal-objects: '["hostclaims.hostfence.dev", "lastdefaults.hostfence.dev"]'
 spec:
   displayName: hostfence
   description: |
@@ -254,6 +254,15 @@ spec:
         displayName: Conditions
         description: Whether the settings are in force.
         x-descriptors: ["urn:alm:descriptor:io.kubernetes.conditions"]
+    - name: lastdefaults.hostfence.dev
+      version: v1alpha1
+      kind: LastDefaults
+      displayName: Last defaults
+      description: The Tenants' defaults that hold while the settings are deleted or malformed. hostfence writes it.
+      specDescriptors:
+      - path: defaults
+        displayName: Defaults
+        description: A copy of the last well-formed tenants.defaults.
     - name: hostclaims.hostfence.dev
       version: v1alpha1
       kind: HostClaim

@@ -51,3 +51,12 @@ spec:
   tenant: red
   right: Matched
   since: "2026-01-01T00:00:00Z"
+---
+# hostfence writes this too.
+apiVersion: hostfence.dev/v1alpha1
+kind: LastDefaults
+metadata:
+  name: cluster
+spec:
+  defaults:
+    quota: small

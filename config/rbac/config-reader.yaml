@@ -5,7 +5,7 @@ metadata:
   name: hostfence-config-reader
 rules:
 - apiGroups: [hostfence.dev]
-  resources: [hostfenceconfigs]
+  resources: [hostfenceconfigs, lastdefaults]
   verbs: [get, list, watch]
 - apiGroups: [networking.k8s.io]
   resources: [ingressclasses]

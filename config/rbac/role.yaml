@@ -211,6 +211,16 @@ rules:
   verbs:
   - update
 - apiGroups:
+  - hostfence.dev
+  resources:
+  - lastdefaults
+  verbs:
+  - create
+  - get
+  - list
+  - update
+  - watch
+- apiGroups:
   - k8s.nginx.org
   resources:
   - transportservers

@@ -28,7 +28,7 @@ const namespace = "shop"
 // inputs are those of an isolated Tenant with one owner, amy.
 func inputs(tenant string) tenancy.Inputs {
 	t := &v1beta3.Tenant{ObjectMeta: metav1.ObjectMeta{Name: tenant, UID: types.UID(tenant), Generation: 1}}
-	t.Spec.AccessControl.Owners.Users, t.Spec.Network.Isolate = []string{"amy"}, true
+	t.Spec.AccessControl.Owners.Users, t.Spec.Network.Isolate = []string{"amy"}, new(true)
 	return tenancy.Inputs{Tenant: t, ReadableByMembers: true}
 }
 

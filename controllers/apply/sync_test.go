@@ -146,7 +146,7 @@ func TestAPassThatIsBehindTheAPIServerWritesNothing(t *testing.T) {
 			c, in := settled(t)
 			p, have := c.begin("red")
 			meanwhile(c)
-			in.Tenant.Spec.Network.Isolate, in.Tenant.Spec.AccessControl.Owners.Users, in.Tenant.Spec.AccessControl.Viewers.Users = false, []string{"eve"}, []string{"eve"}
+			in.Tenant.Spec.Network.Isolate, in.Tenant.Spec.AccessControl.Owners.Users, in.Tenant.Spec.AccessControl.Viewers.Users = nil, []string{"eve"}, []string{"eve"}
 			c.Expect(p.Sync(t.Context(), tenancy.Desired(in, namespaceOf("red")), have)).To(MatchError(controllers.ErrStale))
 			c.Expect(c.writes).To(BeEmpty())
 		})
@@ -174,7 +174,7 @@ func TestANamespaceThatMovesKeepsItsGuards(t *testing.T) {
 func TestTheNextTenantTakesOverOrRemovesTheGuards(t *testing.T) {
 	for isolate, write := range map[bool]string{true: "patch hostfence-isolation", false: "delete hostfence-isolation"} {
 		blue := inputs("blue")
-		blue.Tenant.Spec = v1beta3.TenantSpec{Network: v1beta3.Network{Isolate: isolate}}
+		blue.Tenant.Spec = v1beta3.TenantSpec{Network: v1beta3.Network{Isolate: new(isolate)}}
 		c, _ := settled(t, blue.Tenant)
 		c.moveNamespace("blue")
 		c.Expect(c.sync(blue)).To(Succeed())

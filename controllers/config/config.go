@@ -25,6 +25,7 @@ import (
 )
 
 // +kubebuilder:rbac:groups=hostfence.dev,resources=hostfenceconfigs/status,verbs=update
+// +kubebuilder:rbac:groups=hostfence.dev,resources=lastdefaults,verbs=create;update
 
 type reconciler struct {
 	client client.Client

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -59,7 +60,7 @@ func setFinalizer(ctx context.Context, p *apply.Pass, wanted bool) error {
 
 // finalize removes a deleted Tenant's finalizer, after deleting its namespaces if it asked for that.
 func finalize(ctx context.Context, p *apply.Pass) error {
-	if p.Tenant.Spec.Namespaces.OnDeletePurgeNamespaces && controllerutil.ContainsFinalizer(p.Tenant, purgeFinalizer) {
+	if ptr.Deref(p.Tenant.Spec.Namespaces.OnDeletePurgeNamespaces, false) && controllerutil.ContainsFinalizer(p.Tenant, purgeFinalizer) {
 		if err := purge(ctx, p); err != nil {
 			return fmt.Errorf("purging namespaces: %w", err)
 		}

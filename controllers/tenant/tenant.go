@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -95,7 +96,7 @@ type provisioning struct {
 
 // provision returns the tenant's namespaces, sorted, and an error for each listed one that it cannot have.
 func (r *reconciler) provision(ctx context.Context, p provisioning) ([]string, field.ErrorList, error) {
-	if err := setFinalizer(ctx, p.Pass, p.Tenant.Spec.Namespaces.OnDeletePurgeNamespaces); err != nil {
+	if err := setFinalizer(ctx, p.Pass, ptr.Deref(p.Tenant.Spec.Namespaces.OnDeletePurgeNamespaces, false)); err != nil {
 		return p.Status.DeployedNamespaces, nil, err
 	}
 	namespaces, refused, namespacesErr := r.ensureNamespaces(ctx, p)

@@ -59,11 +59,11 @@ func cluster(facts string) *inventory.Inventory {
 		case "is":
 			deleted = append(deleted, who)
 		case "denies":
-			configs[who].DenyWildcards = true
+			configs[who].DenyWildcards = new(true)
 		case "shares":
 			configs[who].Shared = append(configs[who].Shared, host)
 		case "generates":
-			configs[who].AllowGeneratedHosts = true
+			configs[who].AllowGeneratedHosts = new(true)
 		case "recorded":
 			inv.SetRecord(c.Host.Name, &ownership.Record{Host: c.Host, Tenant: who, Right: v1alpha1.RightMatched, Since: at, Version: "1"}, "1")
 		case "joins":

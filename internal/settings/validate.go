@@ -107,7 +107,8 @@ func validateGateway(g v1alpha1.GatewaySettings) field.ErrorList {
 // compileHairpinning reads the allowlist as a Tenant's is read.
 func compileHairpinning(g v1alpha1.GatewaySettings) (policy.Hairpinning, field.ErrorList) {
 	allowlist := field.NewPath("spec", "gateway", "routeServices", "hairpinning", "allowlist")
-	return policy.CompileHairpinning(v1beta3.Hairpinning(g.RouteServices.Hairpinning), allowlist)
+	h := g.RouteServices.Hairpinning
+	return policy.CompileHairpinning(v1beta3.Hairpinning{Enabled: &h.Enabled, Allowlist: h.Allowlist}, allowlist)
 }
 
 func checkCIDR(raw string) error {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
 )
@@ -15,7 +16,7 @@ const maxNamed = 20
 
 // Purges reports whether deleting the Tenant also deletes ns, which is one of its namespaces.
 func Purges(t *v1beta3.Tenant, ns *corev1.Namespace) bool {
-	return t.Spec.Namespaces.OnDeletePurgeNamespaces && ns.Annotations[CreatedFor] == string(t.UID)
+	return ptr.Deref(t.Spec.Namespaces.OnDeletePurgeNamespaces, false) && ns.Annotations[CreatedFor] == string(t.UID)
 }
 
 // DeletionWarnings say what deleting the Tenant does to the namespaces with its label.

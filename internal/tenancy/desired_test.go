@@ -112,7 +112,7 @@ func TestDesired(t *testing.T) {
 func TestEveryKindIsLabelledOwnedAndRecognised(t *testing.T) {
 	g := NewWithT(t)
 	in := Inputs{Tenant: red(t, selfServing), Quota: fullQuota(), ReadableByMembers: true, SelfServiceConfined: true}
-	in.Tenant.Spec.Network.Isolate = true
+	in.Tenant.Spec.Network.Isolate = new(true)
 	inside, outside := Desired(in, ownersOwn("red-pr")), Desired(in, nil)
 	given := sets.New[*Kind]()
 	for _, item := range slices.Concat(inside.Guards, inside.Access, outside.Guards, outside.Access) {

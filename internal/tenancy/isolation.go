@@ -8,6 +8,7 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
 )
@@ -21,7 +22,7 @@ const (
 
 // isolation admits traffic from the tenant's own namespaces, from those outside every tenant, from OpenShift's nodes, and from network.allowFrom.
 func isolation(in Inputs, _ *corev1.Namespace) []Object {
-	if !in.Tenant.Spec.Network.Isolate {
+	if !ptr.Deref(in.Tenant.Spec.Network.Isolate, false) {
 		return nil
 	}
 	noTenant := func() []metav1.LabelSelectorRequirement {

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
 )
@@ -38,11 +39,11 @@ type Sandbox struct {
 }
 
 func hasSandboxes(t *v1beta3.Tenant) bool {
-	return t.Spec.Namespaces.Sandboxes != nil && t.Spec.Namespaces.Sandboxes.Enabled
+	return t.Spec.Namespaces.Sandboxes != nil && ptr.Deref(t.Spec.Namespaces.Sandboxes.Enabled, false)
 }
 
 func hasPrivateSandboxes(t *v1beta3.Tenant) bool {
-	return t.Spec.Namespaces.Sandboxes != nil && t.Spec.Namespaces.Sandboxes.Private
+	return t.Spec.Namespaces.Sandboxes != nil && ptr.Deref(t.Spec.Namespaces.Sandboxes.Private, false)
 }
 
 // Sandboxes returns a namespace for each user among the owners and editors, sorted by user. A user who has one

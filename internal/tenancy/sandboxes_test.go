@@ -14,7 +14,7 @@ import (
 func TestSandboxNamesAreValidAndDistinct(t *testing.T) {
 	for _, name := range []string{"red", "red.eu", strings.Repeat("r", 63)} {
 		tenant := &v1beta3.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name}}
-		tenant.Spec.Namespaces.Sandboxes = &v1beta3.Sandboxes{Enabled: true}
+		tenant.Spec.Namespaces.Sandboxes = &v1beta3.Sandboxes{Enabled: new(true)}
 		users := []string{"lead@example.org", "Lead@example.com", "oidc:Zoë", "名前", "@", strings.Repeat("a", 99), strings.Repeat("a", 100)}
 		tenant.Spec.AccessControl.Owners.Users, tenant.Spec.AccessControl.Editors.Users = users, users[:1]
 		names := sets.New[string]()

@@ -41,7 +41,7 @@ func (c *cluster) fullTenant(n int) *v1beta3.Tenant {
 	if n%10 == 9 {
 		s.HostValidationConfig.Exceptions = []v1beta3.HostException{{Host: t.Name + ".example.net", Until: time.Now().AddDate(1, 0, 0).Format(time.RFC3339)}}
 		s.AccessControl.Owners.Users = []string{"lead"}
-		s.Namespaces.SelfService, s.Namespaces.Sandboxes = &v1beta3.SelfService{}, &v1beta3.Sandboxes{Enabled: true}
+		s.Namespaces.SelfService, s.Namespaces.Sandboxes = &v1beta3.SelfService{}, &v1beta3.Sandboxes{Enabled: new(true)}
 	}
 	return t
 }

@@ -37,7 +37,7 @@ func (e *edge) sharedRoute(namespace, host string) *v1.HTTPRoute {
 // TLS, since loading certificates would hide hostfence's share of a change.
 func (e *edge) addSite(ctx context.Context, n int) error {
 	namespace, owner := tenantName(n), tenant(n)
-	owner.Spec.RouteServices.Hairpinning.Enabled = n == hairpinningTenant
+	owner.Spec.RouteServices.Hairpinning.Enabled = new(n == hairpinningTenant)
 	service := &corev1.Service{
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "web"},
 		Spec:       corev1.ServiceSpec{Ports: []corev1.ServicePort{{Name: "blue", Port: e.ports[0]}, {Name: "green", Port: e.ports[1]}}},

@@ -97,7 +97,7 @@ func ruledTenant(n int) *v1beta3.Tenant {
 	s.ImageRegistries, s.StorageClasses = allow("registry.example.com:5000", "ghcr.io/"+t.Name), allow("standard")
 	s.IngressClasses, s.GatewayClasses, s.PodPriorityClasses = allow("public"), allow("hostfence"), allow("", "normal")
 	s.ServiceAccounts = &v1beta3.DenyList{Denied: []string{"default"}}
-	s.Network = v1beta3.Network{Isolate: true, DenyNodePorts: true, DenyHostPorts: true, DenyExternalIPs: new(true)}
+	s.Network = v1beta3.Network{Isolate: new(true), DenyNodePorts: new(true), DenyHostPorts: new(true), DenyExternalIPs: new(true)}
 	return t
 }
 

@@ -32,9 +32,9 @@ func world() []client.Object {
 	edge.Name = "edge"
 	objects := []client.Object{
 		tenant("a", Policy{AllowedDomains: []string{"a.test"}, AllowedRegex: `[a-z]+\.pool\.test`, Shared: []string{"both.pool.test"}}),
-		tenant("b", Policy{Allowed: []string{"named.pool.test"}, AllowedRegex: `[a-z]+\.pool\.test`, Shared: []string{"both.pool.test"}, DenyWildcards: true}),
+		tenant("b", Policy{Allowed: []string{"named.pool.test"}, AllowedRegex: `[a-z]+\.pool\.test`, Shared: []string{"both.pool.test"}, DenyWildcards: new(true)}),
 		tenant("lenient", Policy{Mode: "Warn", AllowedRegex: `[a-z]+\.pool\.test`}),
-		tenant("catcher", Policy{Allowed: []string{"catcher.test"}, ExclusiveDomains: []string{"lent.a.test"}, AllowCatchAll: true}),
+		tenant("catcher", Policy{Allowed: []string{"catcher.test"}, ExclusiveDomains: []string{"lent.a.test"}, AllowCatchAll: new(true)}),
 		tenant("open", Policy{}),
 		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "platform"}},
 	}
@@ -131,7 +131,7 @@ func tenantCases() []agreementCase {
 		{"another's exclusive domain", tenant("new", Policy{ExclusiveDomains: []string{"new.test", "lent.a.test"}}), config + "exclusiveDomains[1]"},
 		{"a broken regex", tenant("new", Policy{AllowedRegex: "(new"}), config + "allowedRegex"},
 		{"a regex past its limit", tenant("new", Policy{AllowedRegex: strings.Repeat("a", 4097)}), config + "allowedRegex"},
-		{"catch-alls without wildcards", tenant("new", Policy{AllowCatchAll: true, DenyWildcards: true}), config + "allowCatchAll"},
+		{"catch-alls without wildcards", tenant("new", Policy{AllowCatchAll: new(true), DenyWildcards: new(true)}), config + "allowCatchAll"},
 		{"a mode in lower case", tenant("new", Policy{Mode: "warn"}), config + "mode"},
 		{"a name in upper case", tenant("New", Policy{}), "metadata.name"},
 		{"a name past its limit", tenant(strings.Repeat("n", 64), Policy{}), "metadata.name"},

@@ -88,7 +88,7 @@ func (*site) build(kind, namespace, name string, hosts ...string) (object client
 }
 
 func (s *site) policy() *fixture.Policy {
-	p := &fixture.Policy{Mode: pick(s, v1beta3.ModeEnforce, v1beta3.ModeWarn), DenyWildcards: s.random.IntN(8) == 0}
+	p := &fixture.Policy{Mode: pick(s, v1beta3.ModeEnforce, v1beta3.ModeWarn), DenyWildcards: new(s.random.IntN(8) == 0)}
 	for range s.random.IntN(3) {
 		p.Allowed = append(p.Allowed, s.host())
 	}

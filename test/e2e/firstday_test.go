@@ -32,7 +32,7 @@ var _ = Describe("A team's first day", Label("first-day", "gateway"), Ordered, f
 	BeforeAll(func(ctx context.Context) {
 		s = newScene(ctx)
 		t = s.onboard(ctx, "shop", func(t *team, spec *v1beta3.TenantSpec) {
-			spec.RouteServices = v1beta3.RouteServices{Hairpinning: v1beta3.Hairpinning{Enabled: true, Allowlist: []string{t.host("login")}}}
+			spec.RouteServices = v1beta3.RouteServices{Hairpinning: v1beta3.Hairpinning{Enabled: new(true), Allowlist: []string{t.host("login")}}}
 		})
 		shop, login = t.host("shop"), t.host("login")
 		v = s.visitor(ctx, t.openGateway(ctx, shop, login))

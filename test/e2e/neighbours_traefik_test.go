@@ -92,7 +92,7 @@ var _ = Describe("Behind Traefik", Label("traefik"), Ordered, ContinueOnFailure,
 		holder = s.onboard(ctx, "holder", func(t *team, spec *v1beta3.TenantSpec) {
 			spec.HostValidationConfig = &Policy{ExclusiveDomains: []string{t.domain}}
 		})
-		granted = s.onboard(ctx, "granted", func(_ *team, spec *v1beta3.TenantSpec) { spec.HostValidationConfig.DenyWildcards = false })
+		granted = s.onboard(ctx, "granted", func(_ *team, spec *v1beta3.TenantSpec) { spec.HostValidationConfig.DenyWildcards = new(false) })
 		plain = s.onboard(ctx, "plain", func(_ *team, spec *v1beta3.TenantSpec) { spec.HostValidationConfig = nil })
 		shop = holder.host("shop")
 		create(ctx, holder.developer, ingress(holder, shop, "/"))
@@ -145,7 +145,7 @@ var _ = Describe("Behind Traefik", Label("traefik"), Ordered, ContinueOnFailure,
 	})
 
 	DescribeTable("with allowCatchAll, the same object takes the holder's requests", func(ctx context.Context, build way) {
-		Expect(s.change(ctx, plain, func(spec *v1beta3.TenantSpec) { spec.HostValidationConfig = &Policy{AllowCatchAll: true} })).To(Succeed())
+		Expect(s.change(ctx, plain, func(spec *v1beta3.TenantSpec) { spec.HostValidationConfig = &Policy{AllowCatchAll: new(true)} })).To(Succeed())
 		object := build(plain)
 		create(ctx, plain.developer, object)
 		DeferCleanup(func(ctx context.Context) {

@@ -70,7 +70,7 @@ func (s *scene) platformSpecs() {
 	})
 
 	It("purges the namespaces of a Tenant that asks for it", func(ctx context.Context) {
-		Expect(s.change(ctx, s.red, func(spec *v1beta3.TenantSpec) { spec.Namespaces.OnDeletePurgeNamespaces = true })).To(Succeed())
+		Expect(s.change(ctx, s.red, func(spec *v1beta3.TenantSpec) { spec.Namespaces.OnDeletePurgeNamespaces = new(true) })).To(Succeed())
 		Eventually(s.stored).WithArguments(ctx, s.red).Should(HaveField("Finalizers", ContainElement("hostfence.dev/purge-namespaces")))
 		s.remove(ctx, s.red.tenant())
 		Expect(namespaceOf(ctx, s.red).DeletionTimestamp).NotTo(BeNil())

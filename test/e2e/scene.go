@@ -89,7 +89,7 @@ func (s *scene) onboard(ctx context.Context, colour string, changes ...func(*tea
 	tenant.Spec = v1beta3.TenantSpec{
 		Namespaces:           v1beta3.Namespaces{WithTenantPrefix: []string{"dev"}},
 		AccessControl:        v1beta3.AccessControl{Owners: v1beta3.Members{Groups: []string{name}}},
-		HostValidationConfig: &Policy{AllowedDomains: []string{t.domain}, DenyWildcards: true},
+		HostValidationConfig: &Policy{AllowedDomains: []string{t.domain}, DenyWildcards: new(true)},
 	}
 	for _, change := range changes {
 		change(t, &tenant.Spec)

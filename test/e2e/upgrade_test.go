@@ -61,10 +61,10 @@ var _ = Describe("The last release", Label("upgrade", "gateway", disruptive), Or
 		contested = "shop." + pool
 		change := func(t *team, spec *v1beta3.TenantSpec) {
 			spec.HostValidationConfig.AllowedDomains = []string{t.domain, pool}
-			spec.Quota, spec.Namespaces.WithTenantPrefix, spec.Namespaces.OnDeletePurgeNamespaces = quota, []string{"dev", "prod"}, true
+			spec.Quota, spec.Namespaces.WithTenantPrefix, spec.Namespaces.OnDeletePurgeNamespaces = quota, []string{"dev", "prod"}, new(true)
 			registry, _, _ := strings.Cut(image("APP_IMG"), "/")
 			spec.ImageRegistries = &v1beta3.AllowList{Allowed: []string{registry}}
-			spec.Network.Isolate = true
+			spec.Network.Isolate = new(true)
 		}
 		red, blue = s.onboard(ctx, "red", change), s.onboard(ctx, "blue", change)
 		DeferCleanup(func(ctx context.Context) {

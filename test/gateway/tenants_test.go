@@ -29,7 +29,7 @@ var _ = Describe("Tenants", func() {
 	DescribeTable("lets no tenant answer for another's name", func(listener func(wide *Tenant) string) {
 		wide, holder := cluster.NewTenant(ctx), cluster.NewTenant(ctx)
 		served, plainOnly, elsewhere := wide.Host("served"), wide.Host("plain"), wide.Host("ingress")
-		wide.SetPolicy(ctx, &Policy{AllowedDomains: []string{wide.Domain}, AllowCatchAll: true})
+		wide.SetPolicy(ctx, &Policy{AllowedDomains: []string{wide.Domain}, AllowCatchAll: new(true)})
 		w := siteOf(wide, listener(wide))
 		w.route("", Rule("/", w.web))
 		for _, host := range []string{wide.Host("free"), served, plainOnly, elsewhere} {

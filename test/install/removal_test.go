@@ -31,9 +31,9 @@ func (s *site) purgingTeam() *Tenant {
 	team := s.AbsentTenant(ctx)
 	team.Namespace = team.Name + "-prod"
 	tenant := team.Object(&Policy{AllowedDomains: []string{team.Domain}})
-	tenant.Spec.Namespaces = v1beta3.Namespaces{WithTenantPrefix: []string{"prod"}, OnDeletePurgeNamespaces: true, SelfService: &v1beta3.SelfService{Max: 1}}
+	tenant.Spec.Namespaces = v1beta3.Namespaces{WithTenantPrefix: []string{"prod"}, OnDeletePurgeNamespaces: new(true), SelfService: &v1beta3.SelfService{Max: 1}}
 	tenant.Spec.AccessControl.Owners.Users = []string{"lead"}
-	tenant.Spec.Network = v1beta3.Network{Isolate: true, DenyExternalIPs: new(true)}
+	tenant.Spec.Network = v1beta3.Network{Isolate: new(true), DenyExternalIPs: new(true)}
 	tenant.Spec.Quota, tenant.Spec.Namespaces.WithTenantPrefix = team.Name, []string{"prod", "dev"}
 	budget := &v1beta1.Quota{ObjectMeta: metav1.ObjectMeta{Name: team.Name}}
 	budget.Spec.ResourceQuota.Hard = corev1.ResourceList{corev1.ResourcePods: resource.MustParse("2")}

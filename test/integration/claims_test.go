@@ -64,7 +64,7 @@ var _ = Describe("What claims a host", func() {
 			route.Annotations = map[string]string{"openshift.io/host.generated": "true"}
 			Expect(cluster.Create(ctx, route)).To(BeDenied(v1beta3.HostNotAllowed, "allowGeneratedHosts"))
 
-			t.SetPolicy(ctx, &Policy{AllowedDomains: []string{t.Domain}, AllowGeneratedHosts: true})
+			t.SetPolicy(ctx, &Policy{AllowedDomains: []string{t.Domain}, AllowGeneratedHosts: new(true)})
 			imitation := Route(t.Namespace, route.Spec.Host)
 			imitation.Annotations = route.Annotations
 			Expect(cluster.Create(ctx, imitation)).To(BeDenied(v1beta3.HostNotAllowed, route.Spec.Host))
@@ -101,8 +101,8 @@ var _ = Describe("What claims a host", func() {
 func expectCatchAll(t *Tenant, object client.Object, field string) {
 	GinkgoHelper()
 	Expect(cluster.Create(ctx, object)).To(BeDenied(v1beta3.HostRequired, field))
-	t.SetPolicy(ctx, &Policy{DenyWildcards: true})
+	t.SetPolicy(ctx, &Policy{DenyWildcards: new(true)})
 	Expect(cluster.Create(ctx, object)).To(BeDenied(v1beta3.WildcardDenied, field))
-	t.SetPolicy(ctx, &Policy{AllowedDomains: []string{t.Domain}, AllowCatchAll: true})
+	t.SetPolicy(ctx, &Policy{AllowedDomains: []string{t.Domain}, AllowCatchAll: new(true)})
 	Expect(createWarnings(object)).To(BeEmpty())
 }

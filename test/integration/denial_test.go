@@ -18,7 +18,7 @@ import (
 var _ = Describe("A denial", func() {
 	It("lists every violation in field order, in the message and in status.details.causes", func() {
 		t := cluster.NewTenant(ctx)
-		t.SetPolicy(ctx, &Policy{AllowedDomains: []string{t.Domain}, DenyWildcards: true})
+		t.SetPolicy(ctx, &Policy{AllowedDomains: []string{t.Domain}, DenyWildcards: new(true)})
 		err := cluster.Create(ctx, Ingress(t.Namespace, t.Outside("z"), t.Host("fine"), t.Host("*"), t.Outside("a")))
 
 		Expect(err).To(MatchError(apierrors.IsForbidden, "IsForbidden"))

@@ -43,7 +43,7 @@ var _ = Describe("A host policy", func() {
 	})
 
 	It("denies even a listed wildcard with denyWildcards", func() {
-		t.SetPolicy(ctx, &Policy{Allowed: []string{t.Host("*")}, DenyWildcards: true})
+		t.SetPolicy(ctx, &Policy{Allowed: []string{t.Host("*")}, DenyWildcards: new(true)})
 		Expect(try(t.Host("*"))).To(BeDenied(v1beta3.WildcardDenied, t.Host("*")))
 	})
 
@@ -51,7 +51,7 @@ var _ = Describe("A host policy", func() {
 		t.SetPolicy(ctx, nil)
 		Expect(createWarnings(Ingress(t.Namespace, t.Outside("app"), t.Outside("*.all")))).To(BeEmpty())
 		Expect(cluster.Create(ctx, Ingress(t.Namespace, ""))).To(BeDenied(v1beta3.HostRequired, "spec.rules[0].host", "allowCatchAll: true in the Tenant's spec.hostValidationConfig"))
-		t.SetPolicy(ctx, &Policy{AllowCatchAll: true})
+		t.SetPolicy(ctx, &Policy{AllowCatchAll: new(true)})
 		Expect(createWarnings(Ingress(t.Namespace, t.Outside("more"), ""))).To(BeEmpty())
 	})
 
@@ -77,7 +77,7 @@ var _ = Describe("A host policy", func() {
 	Describe("in Warn mode", func() {
 		DescribeTable("turns a denial into a warning",
 			func(label string, denyWildcards bool, reason v1beta3.HostReason) {
-				t.SetPolicy(ctx, &Policy{Allowed: []string{t.Host("app")}, DenyWildcards: denyWildcards, Mode: v1beta3.ModeWarn})
+				t.SetPolicy(ctx, &Policy{Allowed: []string{t.Host("app")}, DenyWildcards: new(denyWildcards), Mode: v1beta3.ModeWarn})
 				ingress := Ingress(t.Namespace, t.Host("app"), "")
 				if label != "" {
 					ingress.Spec.Rules[1].Host = t.Host(label)

@@ -24,7 +24,7 @@ var _ = Describe("A Tenant", func() {
 		Entry("a wildcard in the middle", Policy{Allowed: []string{"a.*.example.com"}}, "allowed[0]"),
 		Entry("a malformed domain", Policy{AllowedDomains: []string{"example..com"}}, "allowedDomains[0]"),
 		Entry("a malformed shared name", Policy{Shared: []string{"example.com/path"}}, "shared[0]"),
-		Entry("allowCatchAll beside denyWildcards", Policy{AllowCatchAll: true, DenyWildcards: true}, "allowCatchAll"),
+		Entry("allowCatchAll beside denyWildcards", Policy{AllowCatchAll: new(true), DenyWildcards: new(true)}, "allowCatchAll"),
 	)
 
 	It("denies new hosts while it is missing, and admits them from the moment it exists", func() {

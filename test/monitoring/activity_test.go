@@ -59,7 +59,7 @@ func callARouteService(t *Tenant) {
 	GinkgoHelper()
 	host, ca, stored := t.Host("shop"), must(traffic.NewCA()), t.Stored(ctx)
 	Expect(cluster.Edit(ctx, stored, func() {
-		stored.Spec.RouteServices.Hairpinning = v1beta3.Hairpinning{Enabled: true, Allowlist: []string{host}}
+		stored.Spec.RouteServices.Hairpinning = v1beta3.Hairpinning{Enabled: new(true), Allowlist: []string{host}}
 	})).To(Succeed())
 	cluster.NewGateway(ctx, ca, t.Namespace, host)
 	Expect(cluster.Create(ctx, &v1alpha1.RouteService{

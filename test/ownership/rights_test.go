@@ -25,7 +25,7 @@ var _ = Describe("Rights", func() {
 	})
 
 	It("let a tenant with a grant take a name from one without, and give no claim to an ungranted wildcard or catch-all", func() {
-		red.SetPolicy(ctx, &Policy{AllowCatchAll: true})
+		red.SetPolicy(ctx, &Policy{AllowCatchAll: new(true)})
 		admit(Ingress(red.Namespace, red.Outside("free")))
 		squatter := admit(Ingress(red.Namespace, red.Host("shop")))
 		admit(Ingress(red.Namespace, red.Host("*.zone"), ""))
@@ -43,7 +43,7 @@ var _ = Describe("Rights", func() {
 	})
 
 	It("rank a generated host as high as a name that allowedDomains matches", func() {
-		red.SetPolicy(ctx, &Policy{AllowGeneratedHosts: true})
+		red.SetPolicy(ctx, &Policy{AllowGeneratedHosts: new(true)})
 		blue.SetPolicy(ctx, &Policy{AllowedDomains: []string{routeDomain}})
 		route := Route(red.Namespace, "")
 		route.Spec.Host = route.Name + "-" + route.Namespace + "." + routeDomain

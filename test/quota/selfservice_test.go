@@ -42,7 +42,7 @@ var _ = Describe("A tenant's owner", func() {
 		}
 
 		t.editTenant(func(s *v1beta3.TenantSpec) {
-			s.Namespaces.SelfService, s.Namespaces.Sandboxes = &v1beta3.SelfService{Max: 2}, &v1beta3.Sandboxes{Enabled: true}
+			s.Namespaces.SelfService, s.Namespaces.Sandboxes = &v1beta3.SelfService{Max: 2}, &v1beta3.Sandboxes{Enabled: new(true)}
 		})
 		neverStores(t.name + "-" + t.name + "-sandbox")
 		own := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: t.name + "-own", Labels: map[string]string{TenantLabel: t.name}}}

@@ -14,7 +14,7 @@ import (
 
 var _ = It("OpenShift's domains are followed as they change", func() {
 	team := cluster.NewTenant(ctx)
-	team.SetPolicy(ctx, &Policy{Allowed: []string{"shop.apps.example.org"}, AllowGeneratedHosts: true})
+	team.SetPolicy(ctx, &Policy{Allowed: []string{"shop.apps.example.org"}, AllowGeneratedHosts: new(true)})
 	subdomain := Route(team.Namespace, "")
 	subdomain.Spec.Subdomain = "shop"
 	generatedUnder := func(domain string) func() error {

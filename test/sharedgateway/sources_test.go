@@ -34,7 +34,7 @@ var _ = Describe("The other kinds that claim hosts", Ordered, ContinueOnFailure,
 	It("give a name the same holder in the gateway and in the manager", func() {
 		red, blue := newTeam(), newTeam()
 		pool := red.Name + ".test"
-		red.SetPolicy(ctx, &Policy{AllowedDomains: []string{pool}, AllowCatchAll: true})
+		red.SetPolicy(ctx, &Policy{AllowedDomains: []string{pool}, AllowCatchAll: new(true)})
 		blue.SetPolicy(ctx, &Policy{AllowedDomains: []string{pool}})
 		parent := platformGateway("")
 		red.serve(parent, "")

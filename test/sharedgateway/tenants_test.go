@@ -52,7 +52,7 @@ var _ = Describe("Tenants on the platform's Gateway", func() {
 	DescribeTable("never answers for another tenant's name", func(listener, routeHost string) {
 		parent := platformGateway(listener)
 		free, served, listed := red.Name+".pool.test", blue.Name+".pool.test", "listed."+blue.Name+".pool.test"
-		red.SetPolicy(ctx, &Policy{AllowedDomains: []string{"pool.test"}, AllowCatchAll: true})
+		red.SetPolicy(ctx, &Policy{AllowedDomains: []string{"pool.test"}, AllowCatchAll: new(true)})
 		red.serve(parent, routeHost)
 		awaitOnBoth(served, ComeFrom(red.Name))
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/hostfence/hostfence/api/v1beta3"
 )
 
@@ -32,7 +34,7 @@ func namesFor(tenant string) []string {
 }
 
 func policyFor(tenant string, hasMoving, hasOwn bool) *v1beta3.HostValidationConfig {
-	p := &v1beta3.HostValidationConfig{AllowedDomains: []string{contested}, DenyWildcards: tenant == "dune"}
+	p := &v1beta3.HostValidationConfig{AllowedDomains: []string{contested}, DenyWildcards: new(tenant == "dune")}
 	if tenant == delegate {
 		p.ExclusiveDomains = []string{delegated}
 	}
@@ -50,7 +52,7 @@ func under(host, domain string) bool { return strings.HasSuffix(host, "."+domain
 // objection returns why the policy forbids the host, or "" if it does not.
 func objection(p *v1beta3.HostValidationConfig, host string) v1beta3.HostReason {
 	switch {
-	case p.DenyWildcards && strings.HasPrefix(host, "*."):
+	case ptr.Deref(p.DenyWildcards, false) && strings.HasPrefix(host, "*."):
 		return v1beta3.WildcardDenied
 	case !slices.ContainsFunc(p.AllowedDomains, func(domain string) bool { return under(host, domain) }):
 		return v1beta3.HostNotAllowed

@@ -25,7 +25,7 @@ func purged(name string) bool {
 
 func purgingTeam(namespaces ...string) team {
 	t := newTeam(namespaces...)
-	t.Spec.Namespaces.OnDeletePurgeNamespaces = true
+	t.Spec.Namespaces.OnDeletePurgeNamespaces = new(true)
 	return t
 }
 
@@ -79,13 +79,13 @@ var _ = Describe("Deleting a Tenant", func() {
 		Eventually(deleting).Should(HaveExactElements(
 			`These namespaces are deleted with Tenant "`+t.Name+`", and all that is in them: `+t.ns("dev")+", "+t.ns("prod")+".",
 			"These namespaces stay, and the names that they use stay held until their objects are deleted: "+adopted+"."))
-		t.change(func(s *v1beta3.TenantSpec) { s.Namespaces.OnDeletePurgeNamespaces = false })
+		t.change(func(s *v1beta3.TenantSpec) { s.Namespaces.OnDeletePurgeNamespaces = new(false) })
 		Eventually(deleting).Should(ConsistOf(Mention("stay held", adopted, t.ns("dev"), t.ns("prod"))))
 	})
 
 	It("purges nothing once purging is switched off", func() {
 		t := purgingTeam("dev").onboard()
-		t.change(func(s *v1beta3.TenantSpec) { s.Namespaces.OnDeletePurgeNamespaces = false })
+		t.change(func(s *v1beta3.TenantSpec) { s.Namespaces.OnDeletePurgeNamespaces = new(false) })
 		Expect(t.stored().Finalizers).To(BeEmpty())
 		t.remove()
 		Expect(namespace(t.ns("dev"))).To(beAlive())

@@ -77,7 +77,7 @@ var _ = Describe("network.isolate", func() {
 	}
 	BeforeEach(func() {
 		t = newTeam("dev", "prod")
-		t.Spec.Network.Isolate, t.Spec.Network.AllowFrom = true, []string{"192.0.2.0/24"}
+		t.Spec.Network.Isolate, t.Spec.Network.AllowFrom = new(true), []string{"192.0.2.0/24"}
 		t.onboard()
 	})
 
@@ -107,7 +107,7 @@ var _ = Describe("network.isolate", func() {
 		Eventually(stored).WithArguments("dev").Should(HaveField("Spec", want))
 		Eventually(stored).WithArguments("prod").Should(HaveField("Spec", want))
 
-		t.change(func(s *v1beta3.TenantSpec) { s.Network.Isolate = false })
+		t.change(func(s *v1beta3.TenantSpec) { s.Network.Isolate = new(false) })
 		Expect(lookUp(policy)).To(beGone())
 		Expect(owner.Delete(ctx, own)).To(Succeed())
 	})
@@ -134,7 +134,7 @@ var _ = Describe("network.isolate", func() {
 
 	It("is never absent from a namespace that moves to another isolated tenant", func() {
 		heir, moving := newTeam(), cluster.NewNamespace(ctx, t.Name)
-		heir.Spec.Network.Isolate = true
+		heir.Spec.Network.Isolate = new(true)
 		heir.onboard()
 		policy := &networkingv1.NetworkPolicy{}
 		read := func() (*networkingv1.NetworkPolicy, error) {

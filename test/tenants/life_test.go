@@ -109,7 +109,7 @@ var _ = Describe("Sandboxes", func() {
 		const lead, namesake = "lead@example.org", "lead@example.com"
 		t := newTeam()
 		t.Spec.AccessControl.Editors = v1beta3.Members{Users: []string{lead, "system:serviceaccount:ci:ci"}, Groups: []string{"developers"}}
-		t.Spec.Namespaces.Sandboxes = &v1beta3.Sandboxes{Enabled: true}
+		t.Spec.Namespaces.Sandboxes = &v1beta3.Sandboxes{Enabled: new(true)}
 		user := map[string]string{"user": "{{ TENANT.USERNAME }}"}
 		t.Spec.Namespaces.Metadata.Sandbox = &v1beta3.Metadata{Labels: user, Annotations: user}
 		Expect(Warnings(ctx, func(ctx context.Context) error { return cluster.DryRun(ctx, t.Tenant) })).To(ConsistOf(
@@ -126,7 +126,7 @@ var _ = Describe("Sandboxes", func() {
 		Eventually(admitted).Should(ConsistOf(t.owner(), lead))
 
 		t.change(func(s *v1beta3.TenantSpec) {
-			s.Namespaces.Sandboxes.Private, s.AccessControl.Editors.Users = true, []string{lead, namesake}
+			s.Namespaces.Sandboxes.Private, s.AccessControl.Editors.Users = new(true), []string{lead, namesake}
 		})
 		Eventually(admitted).Should(ConsistOf(lead))
 		t.change(func(s *v1beta3.TenantSpec) { s.AccessControl.Editors.Users = []string{namesake} })

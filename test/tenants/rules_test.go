@@ -26,7 +26,7 @@ func everyRule(s *v1beta3.TenantSpec) {
 	s.ServiceAccounts = &v1beta3.DenyList{Denied: []string{"default"}}
 	// Pod Security would refuse a host port first.
 	s.PodSecurity.Level = v1beta3.PodSecurityPrivileged
-	s.Network = v1beta3.Network{DenyNodePorts: true, DenyHostPorts: true, DenyExternalIPs: new(true)}
+	s.Network = v1beta3.Network{DenyNodePorts: new(true), DenyHostPorts: new(true), DenyExternalIPs: new(true)}
 }
 
 // restrict gives a team every rule, and waits until the API server enforces them in its namespace dev.

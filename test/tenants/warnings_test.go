@@ -98,8 +98,8 @@ var _ = Describe("A dry run of a Tenant", func() {
 		Entry("a regex that admits no name", Policy{AllowedRegex: `\.acme\.com$`}, "allowedRegex", `[a-z0-9-]+\.acme\.com$`),
 		Entry("a public suffix", Policy{AllowedDomains: []string{"co.uk"}}, "allowedDomains[0]", "public suffix"),
 		Entry("an exclusive public suffix", Policy{ExclusiveDomains: []string{"co.uk"}}, "exclusiveDomains[0]", "public suffix"),
-		Entry("a grant by omission", Policy{DenyWildcards: true}, "no grant"),
-		Entry("a cancelled wildcard", Policy{Allowed: []string{"*.acme.com"}, DenyWildcards: true}, "allowed[0]", "denyWildcards"),
+		Entry("a grant by omission", Policy{DenyWildcards: new(true)}, "no grant"),
+		Entry("a cancelled wildcard", Policy{Allowed: []string{"*.acme.com"}, DenyWildcards: new(true)}, "allowed[0]", "denyWildcards"),
 	)
 
 	DescribeTable("draws no warning for the sample",

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/admission"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
@@ -106,7 +108,7 @@ func (c *checker) needsRouteDomain(o *object, tenant, field string) bool {
 		return c.RouteDomainsHidden && (field == "spec.subdomain" || field == "spec.host")
 	}
 	hosts := c.Inventory.Policy(tenant).Hosts
-	return field == "spec.subdomain" || field == "spec.host" && hosts != nil && (hosts.Open() || t.Spec.HostValidationConfig.AllowGeneratedHosts)
+	return field == "spec.subdomain" || field == "spec.host" && hosts != nil && (hosts.Open() || ptr.Deref(t.Spec.HostValidationConfig.AllowGeneratedHosts, false))
 }
 
 func (c *checker) routeDomainMessage() string {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
@@ -68,9 +69,11 @@ func (n *NameUses) newDraft(group string) *Draft {
 		d.excepted[name] = true
 	}
 	uses := n.byGroup[group]
-	if open := d.stored.Hosts != nil && d.stored.Hosts.Open(); !d.stored.Exists() || (open && !d.DenyWildcards) {
+	if open := d.stored.Hosts != nil && d.stored.Hosts.Open(); !d.stored.Exists() || (open && !ptr.Deref(d.DenyWildcards, false)) {
 		d.Mode = cmp.Or(d.Mode, v1beta3.ModeWarn)
-		d.DenyWildcards = !d.AllowCatchAll && !slices.ContainsFunc(uses, func(u Use) bool { return u.Host.Name.IsWildcard() })
+		if !ptr.Deref(d.AllowCatchAll, false) && !slices.ContainsFunc(uses, func(u Use) bool { return u.Host.Name.IsWildcard() }) {
+			d.DenyWildcards = new(true)
+		}
 	}
 	for _, u := range uses {
 		d.admit(u)
@@ -85,7 +88,7 @@ func (d *Draft) admit(u Use) {
 		d.note("%s has the malformed name %q, which no policy admits.", u.Object.Ref, u.Raw)
 		return
 	case u.CatchAll:
-		d.AllowCatchAll, d.DenyWildcards = true, false
+		d.AllowCatchAll, d.DenyWildcards = new(true), nil
 		if u.Source == claims.FromSnippet || u.Source == claims.FromPath {
 			d.note("%s can take every host through %s. Without that, allowCatchAll can go.", u.Object.Ref, u.Field)
 		} else {
@@ -98,13 +101,15 @@ func (d *Draft) admit(u Use) {
 		d.note("%s uses %q by an exception, which is meant to end, so it gets no grant.", u.Object.Ref, name)
 		return
 	}
-	d.DenyWildcards = d.DenyWildcards && !name.IsWildcard()
+	if name.IsWildcard() {
+		d.DenyWildcards = nil
+	}
 	rank := policy.None
 	if d.stored.Hosts != nil {
 		rank = d.stored.Hosts.GrantFor(u.Claim).Rank
 	}
 	if u.Generated && rank == policy.None {
-		d.AllowGeneratedHosts, rank = true, policy.Matched
+		d.AllowGeneratedHosts, rank = new(true), policy.Matched
 	}
 	if rank == policy.None || (rank < policy.Exclusive && (d.nameUses.published[name] || d.nameUses.underOthersWildcard(name, d.group))) {
 		d.names[name] = true

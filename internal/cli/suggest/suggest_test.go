@@ -57,7 +57,7 @@ func TestDraftAmongAll(t *testing.T) {
 	type config = v1beta3.HostValidationConfig
 	fresh := func(allowed, domains string) config {
 		list := func(text string) []string { return append([]string(nil), strings.Fields(text)...) }
-		return config{Mode: v1beta3.ModeWarn, DenyWildcards: true, Allowed: list(allowed), AllowedDomains: list(domains)}
+		return config{Mode: v1beta3.ModeWarn, DenyWildcards: new(true), Allowed: list(allowed), AllowedDomains: list(domains)}
 	}
 	two := ingressIn("shop", "a.shop.dev", "b.shop.dev")
 	const (
@@ -176,7 +176,7 @@ func TestARouteWithoutHostnamesMakesAGatewaysNamespaceATenant(t *testing.T) {
 	groups, _ := Grouping{}.Groups(s)
 	g := NewWithT(t)
 	g.Expect(groups).To(Equal(Groups{"shop": "shop"}), "a redirect to HTTPS leaves a Gateway the platform's")
-	g.Expect(UsesOf(s, groups).DraftAmongAll("shop").AllowCatchAll).To(BeTrue())
+	g.Expect(UsesOf(s, groups).DraftAmongAll("shop").AllowCatchAll).To(HaveValue(BeTrue()))
 }
 
 func TestADraftAdmitsSnippetsAndPodNames(t *testing.T) {
@@ -184,7 +184,7 @@ func TestADraftAdmitsSnippetsAndPodNames(t *testing.T) {
 		"{external-dns.kubernetes.io/hostname: db.shop.dev, nginx.org/server-snippets: 'return 200 $host;'}}, spec: {clusterIP: None}}")
 	groups, _ := Grouping{}.Groups(s)
 	g, draft := NewWithT(t), UsesOf(s, groups).DraftAlone("shop")
-	g.Expect(draft.HostValidationConfig).To(Equal(v1beta3.HostValidationConfig{Mode: v1beta3.ModeWarn, AllowCatchAll: true, Allowed: []string{"*.db.shop.dev", "db.shop.dev"}}))
+	g.Expect(draft.HostValidationConfig).To(Equal(v1beta3.HostValidationConfig{Mode: v1beta3.ModeWarn, AllowCatchAll: new(true), Allowed: []string{"*.db.shop.dev", "db.shop.dev"}}))
 	g.Expect(draft.Notes).To(HaveExactElements("Service shop/db can take every host through metadata.annotations[nginx.org/server-snippets]. Without that, allowCatchAll can go."))
 }
 

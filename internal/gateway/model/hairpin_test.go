@@ -11,7 +11,7 @@ import (
 
 func TestDecide(t *testing.T) {
 	settings := func(enabled bool, allowlist ...string) policy.Hairpinning {
-		h, errs := policy.CompileHairpinning(v1beta3.Hairpinning{Enabled: enabled, Allowlist: allowlist}, field.NewPath("allowlist"))
+		h, errs := policy.CompileHairpinning(v1beta3.Hairpinning{Enabled: new(enabled), Allowlist: allowlist}, field.NewPath("allowlist"))
 		if len(errs) > 0 {
 			t.Fatal(errs)
 		}

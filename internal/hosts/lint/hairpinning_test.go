@@ -15,9 +15,9 @@ func TestHairpinning(t *testing.T) {
 		want     []string
 	}{
 		"off":                        {},
-		"on with an allowlist":       {settings: v1beta3.Hairpinning{Enabled: true, Allowlist: []string{"waf.example.com"}}},
-		"on without an allowlist":    {v1beta3.Hairpinning{Enabled: true}, cve},
-		"on with an empty allowlist": {v1beta3.Hairpinning{Enabled: true, Allowlist: []string{}}, cve},
+		"on with an allowlist":       {settings: v1beta3.Hairpinning{Enabled: new(true), Allowlist: []string{"waf.example.com"}}},
+		"on without an allowlist":    {v1beta3.Hairpinning{Enabled: new(true)}, cve},
+		"on with an empty allowlist": {v1beta3.Hairpinning{Enabled: new(true), Allowlist: []string{}}, cve},
 	} {
 		t.Run(name, func(t *testing.T) {
 			tenant := &v1beta3.Tenant{}

@@ -42,13 +42,13 @@ func TestPolicy(t *testing.T) {
 		"a broken policy has errors instead": {cfg: &config{AllowedDomains: []string{"com"}, AllowedRegex: "("}},
 		"private top-level domains are the cluster's own": {cfg: &config{
 			Allowed: []string{"*.local"}, AllowedDomains: []string{"internal", "cluster.local", "acme.co.uk"}}},
-		"a config without a grant": {&config{DenyWildcards: true, Shared: []string{"a.acme.com"}}, []string{
+		"a config without a grant": {&config{DenyWildcards: new(true), Shared: []string{"a.acme.com"}}, []string{
 			at + ": it has no grant, so the tenant may use every name that no other tenant holds; set allowed, allowedDomains or allowedRegex"}},
 		"public suffixes keep the index as written": {&config{AllowedDomains: []string{"z.com", "CO.uk.", "github.io", "ck"}}, []string{
 			at + `.allowedDomains[1]: "co.uk"` + suffix, at + `.allowedDomains[2]: "github.io"` + suffix, at + `.allowedDomains[3]: "ck"` + suffix}},
 		"a wildcard over a public suffix": {&config{Allowed: []string{"github.io", "*.com"}}, []string{
 			at + `.allowed[1]: "*.com" is a wildcard over a public suffix, where anybody can have a name; put it under a domain of your own`}},
-		"a cancelled wildcard": {&config{Allowed: []string{"acme.com", "*.acme.com"}, DenyWildcards: true}, []string{
+		"a cancelled wildcard": {&config{Allowed: []string{"acme.com", "*.acme.com"}, DenyWildcards: new(true)}, []string{
 			at + `.allowed[1]: "*.acme.com" has no effect, because denyWildcards denies every wildcard; remove the entry or unset denyWildcards`}},
 		"a full list is cut and says so": {&config{AllowedDomains: slices.Repeat([]string{"com"}, 10_000)}, []string{
 			at + `.allowedDomains[0]: "com"` + suffix, at + `.allowedDomains[1]: "com"` + suffix, at + `.allowedDomains[2]: "com"` + suffix,

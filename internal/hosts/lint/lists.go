@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"golang.org/x/net/publicsuffix"
+	"k8s.io/utils/ptr"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
@@ -20,7 +21,7 @@ func allowedWarnings(cfg *v1beta3.HostValidationConfig) []tenancy.Warning {
 	return listWarnings("allowed", cfg.Allowed, func(name hostname.Name) string {
 		switch {
 		case !name.IsWildcard():
-		case cfg.DenyWildcards:
+		case ptr.Deref(cfg.DenyWildcards, false):
 			return fmt.Sprintf("%q has no effect, because denyWildcards denies every wildcard; remove the entry or unset denyWildcards", name)
 		case isPublicSuffix(name.Base()):
 			return fmt.Sprintf("%q is a wildcard over a public suffix, where anybody can have a name; put it under a domain of your own", name)

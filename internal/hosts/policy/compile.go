@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/hosts/hostname"
@@ -35,9 +36,9 @@ func Compile(cfg *v1beta3.HostValidationConfig) (*Matcher, field.ErrorList) {
 		domains:        compileList(path.Child("allowedDomains"), cfg.AllowedDomains, parseDomain, &errs),
 		shared:         compileList(path.Child("shared"), cfg.Shared, hostname.Parse, &errs),
 		exceptions:     compileExceptions(path.Child("exceptions"), cfg.Exceptions, &errs),
-		denyWildcards:  cfg.DenyWildcards,
-		allowCatchAll:  cfg.AllowCatchAll,
-		allowGenerated: cfg.AllowGeneratedHosts,
+		denyWildcards:  ptr.Deref(cfg.DenyWildcards, false),
+		allowCatchAll:  ptr.Deref(cfg.AllowCatchAll, false),
+		allowGenerated: ptr.Deref(cfg.AllowGeneratedHosts, false),
 		warn:           cfg.Mode == v1beta3.ModeWarn,
 	}
 	if utf8.RuneCountInString(cfg.AllowedRegex) > maxRegexLength {
@@ -48,7 +49,7 @@ func Compile(cfg *v1beta3.HostValidationConfig) (*Matcher, field.ErrorList) {
 			errs = append(errs, field.Invalid(path.Child("allowedRegex"), cfg.AllowedRegex, err.Error()))
 		}
 	}
-	if cfg.AllowCatchAll && cfg.DenyWildcards {
+	if m.allowCatchAll && m.denyWildcards {
 		errs = append(errs, field.Forbidden(path.Child("allowCatchAll"), "denyWildcards denies every catch-all; unset one of the two"))
 	}
 	if cfg.Mode != "" && cfg.Mode != v1beta3.ModeEnforce && !m.warn {

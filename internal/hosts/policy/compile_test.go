@@ -11,7 +11,7 @@ func TestCompileNamesTheFieldAndTheFix(t *testing.T) {
 		`allowed[0]: Invalid value: "^a.*$": it looks like a regular expression; move it to allowedRegex`:                                                               {Allowed: []string{"^a.*$"}},
 		`shared[0]: Invalid value: "a.io:80": a hostname has no port; write "a.io"`:                                                                                     {Shared: []string{"a.io:80"}},
 		`allowedDomains[0]: Invalid value: "*.a.io": a domain already covers everything under it; write "a.io"`:                                                         {AllowedDomains: []string{"*.a.io"}},
-		`allowCatchAll: Forbidden: denyWildcards denies every catch-all; unset one of the two`:                                                                          {AllowCatchAll: true, DenyWildcards: true},
+		`allowCatchAll: Forbidden: denyWildcards denies every catch-all; unset one of the two`:                                                                          {AllowCatchAll: new(true), DenyWildcards: new(true)},
 		`mode: Unsupported value: "warn": supported values: "Enforce", "Warn"`:                                                                                          {Mode: "warn"},
 		`allowed: Too many: 10001: must have at most 10000 items`:                                                                                                       {Allowed: make([]string, 10_001)},
 		`allowedRegex: Too long: may not be more than 4096 characters`:                                                                                                  {AllowedRegex: strings.Repeat("a", 4097)},

@@ -14,7 +14,7 @@ type exception = v1beta3.HostException
 
 func TestAnExceptionAdmitsItsNameUntilItsTime(t *testing.T) {
 	g, end := NewWithT(t), time.Date(2027, 3, 1, 0, 0, 0, 0, time.UTC)
-	p := policyOf(config{AllowedDomains: []string{"red.dev"}, DenyWildcards: true, Exceptions: []exception{
+	p := policyOf(config{AllowedDomains: []string{"red.dev"}, DenyWildcards: new(true), Exceptions: []exception{
 		{Host: "*.old.dev", Until: "2028-01-01T00:00:00Z"},
 		{Host: "WWW.a.dev.", Until: "2027-03-01T01:00:00+01:00", Reason: "moving\nsoon"},
 		{Host: "app.red.dev", Until: "2027-03-01T00:00:00Z"},

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/net/publicsuffix"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/hosts/hostname"
@@ -24,7 +25,7 @@ func CompileHairpinning(settings v1beta3.Hairpinning, allowlist *field.Path) (Ha
 	if len(errs) > 0 {
 		return Hairpinning{}, errs
 	}
-	return Hairpinning{Enabled: settings.Enabled, allowlist: names}, nil
+	return Hairpinning{Enabled: ptr.Deref(settings.Enabled, false), allowlist: names}, nil
 }
 
 // Unrestricted reports whether every name may hairpin, whoever serves it.

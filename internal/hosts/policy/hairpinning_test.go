@@ -10,7 +10,7 @@ import (
 
 func hairpinningPolicy(allowlist ...string) *Policy {
 	t := &v1beta3.Tenant{}
-	t.Spec.RouteServices.Hairpinning = v1beta3.Hairpinning{Enabled: true, Allowlist: allowlist}
+	t.Spec.RouteServices.Hairpinning = v1beta3.Hairpinning{Enabled: new(true), Allowlist: allowlist}
 	return For(t)
 }
 

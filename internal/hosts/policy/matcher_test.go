@@ -56,7 +56,7 @@ func TestCheck(t *testing.T) {
 			v1beta3.HostInvalid:    {"a_b.saap.dev"}}},
 		"no grant passes every name, and no catch-all": {config{Shared: []string{"a.io"}}, verdicts{
 			"": {"b.io", "*.b.io"}, v1beta3.HostRequired: {"*"}, v1beta3.HostInvalid: {"a..b"}}},
-		"allowCatchAll alone passes everything": {config{AllowCatchAll: true}, verdicts{"": {"b.io", "*.b.io", "*"}}},
+		"allowCatchAll alone passes everything": {config{AllowCatchAll: new(true)}, verdicts{"": {"b.io", "*.b.io", "*"}}},
 		"a domain is compared by whole labels": {config{AllowedDomains: []string{"a.io"}}, verdicts{
 			"": {"a.io", "x.y.a.io", "*.a.io", "*.x.a.io"}, v1beta3.HostNotAllowed: {"xa.io", "*.io", "a.io.evil.io"}}},
 		"a regex matches the whole name":    {config{AllowedRegex: `a\.io|b\.io`}, verdicts{"": {"a.io", "b.io"}, v1beta3.HostNotAllowed: {"a.io.x", "xb.io"}}},
@@ -64,9 +64,9 @@ func TestCheck(t *testing.T) {
 		"an open quotation stays a literal": {config{AllowedRegex: `\Qa.io`}, verdicts{"": {"a.io"}, v1beta3.HostNotAllowed: {"axio"}}},
 		"a regex ignores case":              {config{AllowedRegex: "[A-Z]+\\.IO\n"}, verdicts{"": {"a.io"}}},
 		"a regex grants no wildcard":        {config{AllowedRegex: `.*`}, verdicts{v1beta3.HostNotAllowed: {"*.a.io"}}},
-		"denyWildcards beats the list":      {config{Allowed: []string{"*.a.io"}, DenyWildcards: true}, verdicts{v1beta3.WildcardDenied: {"*.a.io", "*"}}},
-		"denyWildcards needs no grant":      {config{DenyWildcards: true}, verdicts{"": {"a.io"}, v1beta3.WildcardDenied: {"*.a.io", "*"}}},
-		"allowCatchAll grants no name":      {config{Allowed: []string{"a.io"}, AllowCatchAll: true}, verdicts{"": {"*"}, v1beta3.HostNotAllowed: {"b.io"}}},
+		"denyWildcards beats the list":      {config{Allowed: []string{"*.a.io"}, DenyWildcards: new(true)}, verdicts{v1beta3.WildcardDenied: {"*.a.io", "*"}}},
+		"denyWildcards needs no grant":      {config{DenyWildcards: new(true)}, verdicts{"": {"a.io"}, v1beta3.WildcardDenied: {"*.a.io", "*"}}},
+		"allowCatchAll grants no name":      {config{Allowed: []string{"a.io"}, AllowCatchAll: new(true)}, verdicts{"": {"*"}, v1beta3.HostNotAllowed: {"b.io"}}},
 		"shared grants nothing":             {config{Allowed: []string{"a.io"}, Shared: []string{"b.io"}}, verdicts{v1beta3.HostNotAllowed: {"b.io"}}},
 		"entries are normalised":            {config{Allowed: []string{" BÜCHER.example. "}}, verdicts{"": {"xn--bcher-kva.example"}}},
 		"a broken policy admits nothing":    {config{Allowed: []string{"a.io"}, AllowedRegex: "("}, verdicts{v1beta3.PolicyInvalid: {"a.io"}}},
@@ -101,13 +101,13 @@ func anyConfig(t *rapid.T) config {
 		Allowed:        rapid.SliceOfN(anyName(true), 0, 4).Draw(t, "allowed"),
 		AllowedDomains: rapid.SliceOfN(anyName(false), 0, 2).Draw(t, "domains"),
 		AllowedRegex:   strings.Join(rapid.SliceOfN(atoms, 0, 5).Draw(t, "regex"), ""),
-		DenyWildcards:  rapid.Bool().Draw(t, "denyWildcards"),
+		DenyWildcards:  new(rapid.Bool().Draw(t, "denyWildcards")),
 	}
 }
 
 func naivelyAdmits(cfg config, host string) bool {
 	wildcard := host[0] == '*'
-	if wildcard && cfg.DenyWildcards {
+	if wildcard && *cfg.DenyWildcards {
 		return false
 	}
 	return len(cfg.Allowed)+len(cfg.AllowedDomains)+len(cfg.AllowedRegex) == 0 ||

@@ -10,7 +10,7 @@ import (
 
 func TestEachViolationSaysWhatToDo(t *testing.T) {
 	sample := policyOf(sampleConfig())
-	lists := policyOf(config{Allowed: []string{"shop.example.com"}, AllowedDomains: []string{"red.example.org"}, DenyWildcards: true})
+	lists := policyOf(config{Allowed: []string{"shop.example.com"}, AllowedDomains: []string{"red.example.org"}, DenyWildcards: new(true)})
 	generated, inherited := claim("web-red.apps.io"), claim("b.sap.dev")
 	generated.Generated, inherited.Source = true, claims.FromParent
 	redirect := claim("www.a.saap.dev")
@@ -48,7 +48,7 @@ func TestEachViolationSaysWhatToDo(t *testing.T) {
 func TestDenialListsEveryViolationAndWhatIsAllowed(t *testing.T) {
 	p := policyOf(config{
 		Allowed:        []string{"g.io", "f.io", "e.io", "d.io", "c.io", "b.io", "a.io"},
-		AllowedDomains: []string{"red.dev"}, AllowedRegex: `red-\w+\.apps\.dev`, AllowGeneratedHosts: true,
+		AllowedDomains: []string{"red.dev"}, AllowedRegex: `red-\w+\.apps\.dev`, AllowGeneratedHosts: new(true),
 	})
 	denied, _ := review(t, p, nil, claimsOf("one.example.com", "a.io", "two.example.com")).Violations()
 	const want = `2 violations:

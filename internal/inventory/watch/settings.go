@@ -19,7 +19,7 @@ import (
 	"github.com/hostfence/hostfence/internal/settings"
 )
 
-// +kubebuilder:rbac:groups=hostfence.dev,resources=hostfenceconfigs,verbs=get;list;watch
+// +kubebuilder:rbac:groups=hostfence.dev,resources=hostfenceconfigs;lastdefaults,verbs=get;list;watch
 // +kubebuilder:rbac:groups=config.openshift.io,resources=ingresses,verbs=get;list;watch
 // +kubebuilder:rbac:groups=operator.openshift.io,resources=ingresscontrollers,verbs=get;list;watch
 // +kubebuilder:rbac:groups=networking.k8s.io,resources=ingressclasses,verbs=get;list;watch

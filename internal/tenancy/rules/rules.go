@@ -78,7 +78,7 @@ func CheckImage(entry string) error {
 	return err
 }
 
-// addTaggedFields searches a struct at any depth. A field with the zero value sets no rule; a pointer to false does.
+// addTaggedFields searches a struct at any depth. A field that is unset or false sets no rule.
 func (r *Rules) addTaggedFields(parent *field.Path, object reflect.Value) {
 	for declared, value := range object.Fields() {
 		if !declared.IsExported() || value.IsZero() {
@@ -103,6 +103,10 @@ func (r *Rules) add(rule string, path *field.Path, value reflect.Value) {
 		r.addAllowed(rule, path.Child("allowed"), spec.Allowed)
 	case v1beta3.DenyList:
 		r.addDenied(rule, path.Child("denied"), spec.Denied)
+	case bool:
+		if spec {
+			r.annotations[prefix+rule] = "true"
+		}
 	default:
 		r.annotations[prefix+rule] = fmt.Sprint(spec)
 	}

@@ -147,6 +147,7 @@ rules:
   resources:
   - hostclaims
   - hostfenceconfigs
+  - lastdefaults
   verbs:
   - get
   - list
