@@ -22,7 +22,7 @@ const (
 )
 
 type role struct {
-	name    string
+	name    v1beta3.Role
 	members v1beta3.Members
 	// builtIn is Kubernetes' ClusterRole, such as edit. routes is hostfence's ClusterRole for
 	// the kinds that builtIn lacks. It is not aggregated into builtIn, because that would
@@ -30,33 +30,35 @@ type role struct {
 	builtIn, routes string
 }
 
+// list is the field of spec.accessControl that has the role's members, such as editors.
+func (r role) list() string { return string(r.name) + "s" }
+
 func roles(t *v1beta3.Tenant) []role {
 	access := t.Spec.AccessControl
 	return []role{
-		{"owners", access.Owners, "admin", "hostfence-tenant-owner"},
-		{"editors", access.Editors, "edit", "hostfence-tenant-editor"},
-		{"viewers", access.Viewers, "view", "hostfence-tenant-viewer"},
+		{v1beta3.RoleOwner, access.Owners, "admin", "hostfence-tenant-owner"},
+		{v1beta3.RoleEditor, access.Editors, "edit", "hostfence-tenant-editor"},
+		{v1beta3.RoleViewer, access.Viewers, "view", "hostfence-tenant-viewer"},
 	}
 }
 
-// roleBindings gives each role with members two bindings. In a private sandbox they name only its user.
+// roleBindings gives each role that somebody has in the namespace two bindings, and each bindable ClusterRole one.
 func roleBindings(in Inputs, ns *corev1.Namespace) (all []Object) {
 	bind := func(name, role string, subjects []rbacv1.Subject) {
 		if len(subjects) > 0 {
 			all = append(all, &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Name: name}, RoleRef: clusterRole(role), Subjects: slices.Clone(subjects)})
 		}
 	}
-	user := ns.Annotations[SandboxOf]
-	private := user != "" && hasPrivateSandboxes(in.Tenant)
+	grants := GrantsIn(in.Tenant, ns)
 	for _, r := range roles(in.Tenant) {
-		subjects := subjectsOf(r.members)
-		if private {
-			subjects = Among(subjects, subjectsOf(v1beta3.Members{Users: []string{user}}))
-		}
-		bind("hostfence-"+r.name, r.builtIn, subjects)
-		bind("hostfence-"+r.name+"-routes", r.routes, subjects)
+		subjects := Subjects(WithRole(grants, r.name))
+		bind("hostfence-"+r.list(), r.builtIn, subjects)
+		bind("hostfence-"+r.list()+"-routes", r.routes, subjects)
 	}
-	if !private && IsSelfService(ns) {
+	for _, name := range sets.List(ClusterRoles(grants).Intersection(in.BindableRoles)) {
+		bind(clusterRolePrefix+name, name, Subjects(slices.DeleteFunc(slices.Clone(grants), func(g Grant) bool { return g.ClusterRole != name })))
+	}
+	if privateTo(in.Tenant, ns) == "" && IsSelfService(ns) {
 		// It comes last, so whoever has this binding has the others.
 		bind(SelfServiceBinding, NamespaceOwnerRole, selfServiceOwners(in))
 	}
@@ -64,8 +66,8 @@ func roleBindings(in Inputs, ns *corev1.Namespace) (all []Object) {
 }
 
 func isRoleBindingName(_, name string) bool {
-	return name == SelfServiceBinding || slices.ContainsFunc(roles(&v1beta3.Tenant{}), func(r role) bool {
-		return strings.TrimSuffix(name, "-routes") == "hostfence-"+r.name
+	return name == SelfServiceBinding || strings.HasPrefix(name, clusterRolePrefix) || slices.ContainsFunc(roles(&v1beta3.Tenant{}), func(r role) bool {
+		return strings.TrimSuffix(name, "-routes") == "hostfence-"+r.list()
 	})
 }
 
@@ -81,20 +83,6 @@ func selfServiceOwners(in Inputs) []rbacv1.Subject {
 		return nil
 	}
 	return subjectsOf(in.Tenant.Spec.AccessControl.Owners)
-}
-
-// Revokes reports whether someone loses a role when the Tenant changes from before to after.
-func Revokes(before, after *v1beta3.Tenant) bool {
-	if hasPrivateSandboxes(after) && !hasPrivateSandboxes(before) || before.Spec.Namespaces.SelfService != nil && after.Spec.Namespaces.SelfService == nil {
-		return true
-	}
-	for i, r := range roles(before) {
-		had := subjectsOf(r.members)
-		if len(had) > 0 && after.DeletionTimestamp != nil || len(Among(had, subjectsOf(roles(after)[i].members))) < len(had) {
-			return true
-		}
-	}
-	return false
 }
 
 // Among returns the subjects that others has too.
@@ -182,10 +170,5 @@ func readers(in Inputs) []rbacv1.Subject {
 	if !in.ReadableByMembers {
 		return nil
 	}
-	var everyone v1beta3.Members
-	for _, r := range roles(in.Tenant) {
-		everyone.Users = append(everyone.Users, r.members.Users...)
-		everyone.Groups = append(everyone.Groups, r.members.Groups...)
-	}
-	return subjectsOf(everyone)
+	return Subjects(Grants(in.Tenant))
 }

@@ -3,6 +3,7 @@ package tenancy
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -10,14 +11,35 @@ import (
 	"github.com/hostfence/hostfence/api/v1beta3"
 )
 
-// Removed returns the members who lose a role when the Tenant changes from before to after, and have no higher one then.
+// Revokes reports whether someone may lose a role when the Tenant changes from before to after.
+func Revokes(before, after *v1beta3.Tenant) bool {
+	return hasPrivateSandboxes(after) && !hasPrivateSandboxes(before) ||
+		before.Spec.Namespaces.SelfService != nil && after.Spec.Namespaces.SelfService == nil ||
+		after.DeletionTimestamp != nil && len(Grants(before)) > 0 ||
+		len(losers(before, after, func(had, has v1beta3.Role) bool { return had == has })) > 0
+}
+
+// Removed returns the members who lose a role somewhere when the Tenant changes from before to after, and have no higher one there then.
 func Removed(before, after *v1beta3.Tenant) sets.Set[rbacv1.Subject] {
-	removed, kept := sets.New[rbacv1.Subject](), sets.New[rbacv1.Subject]()
-	for i, r := range roles(before) {
-		kept.Insert(subjectsOf(roles(after)[i].members)...)
-		removed = removed.Union(sets.New(subjectsOf(r.members)...).Difference(kept))
+	ranks := []v1beta3.Role{v1beta3.RoleViewer, v1beta3.RoleEditor, v1beta3.RoleOwner}
+	return losers(before, after, func(had, has v1beta3.Role) bool { return slices.Index(ranks, has) >= slices.Index(ranks, had) })
+}
+
+// losers returns the subjects of a grant in before that no grant in after replaces. suffices compares their Roles.
+// Patterns are compared as text, so in doubt a subject counts as losing.
+func losers(before, after *v1beta3.Tenant, suffices func(had, has v1beta3.Role) bool) sets.Set[rbacv1.Subject] {
+	lost, now := sets.New[rbacv1.Subject](), Grants(after)
+	for _, had := range Grants(before) {
+		left := sets.New(had.Subjects...)
+		for _, has := range now {
+			if has.ClusterRole == had.ClusterRole && suffices(had.Role, has.Role) &&
+				(has.Namespaces == nil || had.Namespaces != nil && sets.New(has.Namespaces...).HasAll(had.Namespaces...)) {
+				left.Delete(has.Subjects...)
+			}
+		}
+		lost.Insert(left.UnsortedList()...)
 	}
-	return removed
+	return lost
 }
 
 // IsOwnBinding reports whether the object is a RoleBinding that hostfence keeps for a Tenant.

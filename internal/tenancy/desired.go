@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/hostfence/hostfence/api/v1beta1"
 	"github.com/hostfence/hostfence/api/v1beta3"
@@ -20,6 +21,8 @@ type Inputs struct {
 	ReadableByMembers bool
 	// SelfServiceConfined says that the admission policy which confines the rights of self-service is in force.
 	SelfServiceConfined bool
+	// BindableRoles are the ClusterRoles that the platform has let the manager bind. An entry with another gives nothing.
+	BindableRoles sets.Set[string]
 }
 
 // Object is any Kubernetes object.

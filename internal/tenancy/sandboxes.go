@@ -141,7 +141,7 @@ func sandboxWarnings(t *v1beta3.Tenant) (all []Warning) {
 		return nil
 	}
 	for _, r := range roles(t)[:2] {
-		path := field.NewPath("spec", "accessControl", r.name)
+		path := accessPath(r.list())
 		if len(r.members.Groups) > 0 {
 			all = append(all, Warning{path.Child("groups").String(), "groups are not expanded, so their members get no sandbox. List them under users."})
 		}

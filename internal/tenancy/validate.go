@@ -3,7 +3,6 @@ package tenancy
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
@@ -27,19 +26,7 @@ func Validate(t *v1beta3.Tenant) field.ErrorList {
 		errs = append(errs, found...)
 	}
 	_, malformed := allowedRanges(t)
-	errs = slices.Concat(errs, validateSelfService(t), malformed)
-	for _, r := range roles(t) {
-		check := func(list string, names []string) {
-			for i, name := range names {
-				if strings.TrimSpace(name) == "" {
-					errs = append(errs, field.Required(field.NewPath("spec", "accessControl", r.name, list).Index(i), "write a name or remove the entry"))
-				}
-			}
-		}
-		check("users", r.members.Users)
-		check("groups", r.members.Groups)
-	}
-	return errs
+	return slices.Concat(errs, validateSelfService(t), malformed, validateAccess(t))
 }
 
 // CheckName refuses a name that cannot label a namespace.

@@ -47,7 +47,7 @@ func Warnings(t *v1beta3.Tenant) []Warning {
 			}
 		}
 	}
-	return slices.Concat(all, missingPrefixes(t), sandboxWarnings(t))
+	return slices.Concat(all, missingPrefixes(t), sandboxWarnings(t), bindingWarnings(t))
 }
 
 // missingPrefixes finds specific metadata that leaves out the tenant's prefix: in the
