@@ -53,7 +53,7 @@ func (h *tenants) warnings(ctx context.Context, judge admission.Judge, tenant *v
 	auditor := audit.New(judge.Inventory, judge.Settings)
 	impactCtx, cancel := context.WithTimeout(ctx, warningBudget)
 	defer cancel()
-	all := slices.Concat(judge.RequiredServiceWarnings(tenant), auditor.Impact(impactCtx, tenant, judged.After), missingQuota(ctx, h.cached, h.live, tenant))
+	all := slices.Concat(judge.RequiredServiceWarnings(tenant), judge.BindingWarnings(tenant), auditor.Impact(impactCtx, tenant, judged.After), missingQuota(ctx, h.cached, h.live, tenant))
 	podsCtx, cancel := context.WithTimeout(ctx, warningBudget)
 	defer cancel()
 	all = append(all, h.podSecurity.Warnings(podsCtx, tenant, judge.Inventory.Namespaces(tenant.Name))...)

@@ -30,6 +30,9 @@ const (
 	ReasonNoViolations     = "NoViolations"
 	ReasonViolationsFound  = "ViolationsFound"
 	ReasonNotImplemented   = "NotImplemented"
+
+	// ReasonClusterRoleNotAllowed comes with a manifest that lets the manager bind the role.
+	ReasonClusterRoleNotAllowed = "ClusterRoleNotAllowed"
 )
 
 // The reasons of the condition Enforced.

@@ -562,6 +562,7 @@ spec:
         - apiGroups:
           - authorization.k8s.io
           resources:
+          - selfsubjectrulesreviews
           - subjectaccessreviews
           verbs:
           - create

@@ -124,6 +124,7 @@ rules:
 - apiGroups:
   - authorization.k8s.io
   resources:
+  - selfsubjectrulesreviews
   - subjectaccessreviews
   verbs:
   - create

@@ -32,6 +32,8 @@ type outcome struct {
 	failure                        error
 	namespaces                     []string
 	quotaMissing                   bool
+	// bindManifest is what the platform must apply before every clusterRole is bound, or "".
+	bindManifest string
 }
 
 // report puts the outcome into p.Status. It leaves the last one there if the pass is about to be repeated.
@@ -66,6 +68,8 @@ func (o outcome) readiness(t *v1beta3.Tenant) (reason, message string) {
 		return v1beta3.ReasonReconcileFailed, o.failure.Error()
 	case o.quotaMissing:
 		return v1beta3.ReasonQuotaNotFound, quota.NotFound(t.Spec.Quota)
+	case o.bindManifest != "":
+		return v1beta3.ReasonClusterRoleNotAllowed, o.bindManifest
 	}
 	return v1beta3.ReasonReconciled, "The policy is in force, and namespaces and bindings are as specified."
 }

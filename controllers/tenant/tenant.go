@@ -36,6 +36,7 @@ type reconciler struct {
 	namespace string
 	retries   retries
 	prober    *podsecurity.Prober
+	bindable  bindable
 }
 
 // Setup adds the controller to the manager. namespace is hostfence's own.
@@ -45,6 +46,7 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, check selfCheck, namespace string
 		return err
 	}
 	r := &reconciler{Clients: apply.ClientsOf(mgr), feed: feed, selfCheck: check, namespace: namespace, prober: prober}
+	r.bindable.client = r.Client
 	b := ctrl.NewControllerManagedBy(mgr).
 		Watches(&v1beta3.Tenant{}, &tenantHandler{apply.TenantHandler{Part: apply.Provisioning}}).
 		Watches(&corev1.Namespace{}, apply.Enqueue(func(_ context.Context, ns client.Object) []string {
@@ -55,6 +57,7 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, check selfCheck, namespace string
 		Watches(&admissionv1.ValidatingAdmissionPolicy{}, apply.Enqueue(r.tenantsConfinedBy)).
 		Watches(&admissionv1.ValidatingAdmissionPolicyBinding{}, apply.Enqueue(r.tenantsConfinedBy)).
 		WatchesRawSource(apply.SettingsSource(feed)).
+		WatchesRawSource(&r.bindable).
 		WatchesRawSource(outdatedTenants(check, r.Client))
 	r.WatchQuotas(b)
 	r.WatchKinds(b)
@@ -69,6 +72,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	}
 	if p.Missing() || p.Tenant.DeletionTimestamp != nil {
 		r.retries.since.Delete(req.Name)
+		r.bindable.tenants.Delete(req.Name)
 		return p.End(errors.Join(removeObjects(ctx, p), finalize(ctx, p)))
 	}
 	compiled := rules.For(p.Tenant).AllowImages(r.feed.Settings().Rules.PlatformImages)
@@ -77,6 +81,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 		limits := p.QuotaInForce(ctx)
 		seen.quotaMissing = limits.Missing
 		seen.namespaces, seen.refused, seen.failure = r.provision(ctx, provisioning{p, compiled.Metadata(), limits, r.prober})
+		seen.bindManifest = tenancy.AskForBind(p.Tenant, r.bindable.givenTo(req.Name), r.namespace)
 	}
 	seen.failure = r.retries.limit(req.Name, seen.failure, time.Now())
 	seen.report(p)
@@ -107,8 +112,10 @@ func (r *reconciler) provision(ctx context.Context, p provisioning) ([]string, f
 	}
 	policyErr := checkSelfServicePolicy(ctx, p.Pass)
 	in := tenancy.Inputs{Tenant: p.Tenant, Quota: p.quota.Quota, ReadableByMembers: *r.feed.Settings().Tenants.ReadableByMembers, SelfServiceConfined: policyErr == nil}
+	var reviewErr error
+	in.BindableRoles, reviewErr = r.bindable.rolesFor(ctx, p.Tenant, stored)
 
-	errs := []error{namespacesErr, p.quota.Err, policyErr}
+	errs := []error{namespacesErr, p.quota.Err, policyErr, reviewErr}
 	for _, name := range slices.Sorted(maps.Keys(stored)) {
 		if name != "" && namespaces[name] == nil {
 			errs = append(errs, p.Release(ctx, stored[name]))

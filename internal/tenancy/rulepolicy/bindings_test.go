@@ -65,7 +65,7 @@ func TestHostfencesOwnBindings(t *testing.T) {
 		"the label is not added":                      {stored: named("ci"), object: labelled, want: byLabel},
 		"the label is not removed":                    {stored: labelled, object: named("ci"), want: byLabel},
 	}
-	for _, name := range []string{"owners", "owners-routes", "editors", "editors-routes", "viewers", "viewers-routes", "self-service"} {
+	for _, name := range []string{"owners", "owners-routes", "editors", "editors-routes", "viewers", "viewers-routes", "self-service", "clusterrole-debugger"} {
 		writes[name+" is not changed"] = write{stored: named("hostfence-" + name), object: named("hostfence-" + name), want: byName}
 	}
 	judgeAll(t, "", writes)

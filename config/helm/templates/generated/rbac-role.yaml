@@ -125,6 +125,7 @@ rules:
 - apiGroups:
   - authorization.k8s.io
   resources:
+  - selfsubjectrulesreviews
   - subjectaccessreviews
   verbs:
   - create
