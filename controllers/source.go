@@ -45,6 +45,9 @@ func (s *InventorySource) WaitForSync(ctx context.Context) error {
 	return nil
 }
 
+// Queue returns the controller's, once the source has started.
+func (s *InventorySource) Queue() Queue { return s.queue }
+
 func (s *InventorySource) enqueue(name string) {
 	if s.LowPriority {
 		s.queue.(priorityqueue.PriorityQueue[reconcile.Request]).AddWithOpts(priorityqueue.AddOpts{After: s.Delay, Priority: new(handler.LowPriority)}, Request(name))

@@ -40,8 +40,7 @@ func (h *namespaces) judgeNew(ctx context.Context, req admission.Request, ns *me
 	// The Tenant's status is written on condition that it is as it was read, so requests on all replicas take turns.
 	untilDeadline := wait.Backoff{Steps: math.MaxInt, Duration: 10 * time.Millisecond, Jitter: 4}
 	err = retry.RetryOnConflict(untilDeadline, func() error {
-		tenant := &v1beta3.Tenant{}
-		err := h.live.Get(ctx, client.ObjectKey{Name: name}, tenant)
+		tenant, err := h.feed.LiveTenant(ctx, name)
 		switch off := tenant.Spec.Namespaces.SelfService == nil || tenant.DeletionTimestamp != nil; {
 		case client.IgnoreNotFound(err) != nil:
 			return fmt.Errorf("reading Tenant %q: %w", name, err)
@@ -89,7 +88,8 @@ func (h *namespaces) judgeSelfService(ctx context.Context, req admission.Request
 		return verdict{}, fmt.Errorf("%d requests for namespace %q are under way or have just failed; wait a minute", len(attempts), ns.Name)
 	}
 	tenant.Status.NamespaceReservations = append(tenant.Status.NamespaceReservations, v1beta3.NamespaceReservation{Name: ns.Name, UID: ns.UID, Time: metav1.Now()})
-	if err := h.client.Status().Update(ctx, tenant); err != nil {
+	// The spec in force shares memory with the defaults, and is not for storing.
+	if err := h.client.Status().Update(ctx, &v1beta3.Tenant{ObjectMeta: tenant.ObjectMeta, Status: tenant.Status}); err != nil {
 		return verdict{}, fmt.Errorf("reserving namespace %q: %w", ns.Name, err)
 	}
 	return admit(), nil

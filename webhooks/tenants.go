@@ -1,6 +1,7 @@
 package webhooks
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -30,6 +31,10 @@ type tenants struct {
 
 func (h *tenants) judge(ctx context.Context, req webhook.AdmissionRequest, tenant, stored *v1beta3.Tenant) (verdict, error) {
 	judge := admission.Judge{Inventory: h.feed.Inventory, Settings: h.feed.Settings()}
+	tenant = judge.Settings.InForce(tenant)
+	if stored != nil {
+		stored = judge.Settings.InForce(stored)
+	}
 	switch judged := judge.Tenant(admission.TenantWrite{Stored: stored, Next: tenant}); {
 	case len(judged.Refused) == 0:
 		return admit(append(h.otherBindings(ctx, stored, tenant), h.warnings(ctx, judge, tenant, judged)...)...), nil
@@ -76,8 +81,9 @@ func (h *tenants) warnOfDeletion(ctx context.Context, req webhook.AdmissionReque
 	defer cancel()
 	var tenant v1beta3.Tenant
 	var members corev1.NamespaceList
-	err := json.Unmarshal(req.OldObject.Raw, &tenant)
-	if err == nil {
+	defaults, err := h.feed.LiveDefaults(ctx)
+	if err = cmp.Or(err, json.Unmarshal(req.OldObject.Raw, &tenant)); err == nil {
+		tenant = *defaults.Apply(&tenant)
 		err = h.live.List(ctx, &members, client.MatchingLabels{v1beta3.TenantLabel: tenant.Name})
 	}
 	if err != nil {

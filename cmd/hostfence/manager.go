@@ -98,7 +98,7 @@ func (o *managerOptions) start(ctx context.Context) error {
 		registration.SetupConfiguredWebhooks(mgr, feed),
 		apply.Index(ctx, mgr.GetFieldIndexer()),
 		tenant.Setup(mgr, feed, selfCheck, o.namespace),
-		quota.Setup(mgr, o.namespace, election.Registry(metrics.Registry)),
+		quota.Setup(mgr, feed, o.namespace, election.Registry(metrics.Registry)),
 		audit.Setup(mgr, feed, election.Registry(metrics.Registry)),
 		mgr.AddReadyzCheck("running", func(*http.Request) error { return ctx.Err() }),
 		mgr.AddReadyzCheck("inventory", feed.Ready),

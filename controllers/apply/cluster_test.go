@@ -20,6 +20,7 @@ import (
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/scheme"
 	"github.com/hostfence/hostfence/internal/tenancy"
+	"github.com/hostfence/hostfence/internal/tenancy/defaults"
 )
 
 // The tests write into one namespace. What a real API server adds is tested in test/tenants and test/outage.
@@ -56,6 +57,15 @@ type cluster struct {
 	refuse func(client.Object) error
 }
 
+// fixedDefaults has those that the cache shows, and those that the API server has.
+type fixedDefaults struct{ cached, live *defaults.Defaults }
+
+func (f fixedDefaults) Defaults() *defaults.Defaults { return f.cached }
+
+func (f fixedDefaults) ConfirmDefaults(_ context.Context, digest string) (bool, error) {
+	return digest == f.live.Digest(), nil
+}
+
 type builderIndexer struct{ *fake.ClientBuilder }
 
 func (b builderIndexer) IndexField(_ context.Context, o client.Object, field string, values client.IndexerFunc) error {
@@ -69,7 +79,7 @@ func newCluster(t *testing.T, objects ...client.Object) *cluster {
 	c.Expect(Index(t.Context(), builderIndexer{b})).To(Succeed())
 	store := b.Build()
 	note := func(verb string, o metav1.Object) { c.writes = append(c.writes, verb+" "+o.GetName()) }
-	c.admin, c.Live = store, store
+	c.admin, c.Live, c.Feed = store, store, fixedDefaults{}
 	c.Client = interceptor.NewClient(store, interceptor.Funcs{
 		Create: func(ctx context.Context, _ client.WithWatch, o client.Object, opts ...client.CreateOption) error {
 			note("create", o)

@@ -16,6 +16,7 @@ import (
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/controllers"
 	"github.com/hostfence/hostfence/internal/tenancy"
+	"github.com/hostfence/hostfence/internal/tenancy/defaults"
 )
 
 // Clients reach the API server.
@@ -23,11 +24,24 @@ type Clients struct {
 	// Client reads from the cache.
 	Client client.Client
 	Live   client.Reader
+	// Feed knows what the cached Tenants lack.
+	Feed DefaultsFeed
+}
+
+// DefaultsFeed has the Tenants' defaults. It is a watch.Feed outside tests.
+type DefaultsFeed interface {
+	Defaults() *defaults.Defaults
+	ConfirmDefaults(ctx context.Context, digest string) (bool, error)
+}
+
+// InForce returns a Tenant from the cache or from an event with the spec in force, which must not be changed.
+func (c Clients) InForce(written client.Object) *v1beta3.Tenant {
+	return c.Feed.Defaults().Apply(written.(*v1beta3.Tenant))
 }
 
 // ClientsOf returns the manager's clients. Their lists need Index.
-func ClientsOf(mgr ctrl.Manager) Clients {
-	return Clients{client.WithFieldOwner(mgr.GetClient(), controllers.FieldOwner), mgr.GetAPIReader()}
+func ClientsOf(mgr ctrl.Manager, feed DefaultsFeed) Clients {
+	return Clients{client.WithFieldOwner(mgr.GetClient(), controllers.FieldOwner), mgr.GetAPIReader(), feed}
 }
 
 // Pass is one reconcile of one tenant.
@@ -38,7 +52,7 @@ func ClientsOf(mgr ctrl.Manager) Clients {
 // fails the write. A settled Tenant needs no write, and so costs no request.
 type Pass struct {
 	Clients
-	// Tenant is as the cache had it. If there was none, it has only a name.
+	// Tenant is as the cache had it, with the spec in force, which must not be changed. If there was none, it has only a name.
 	Tenant *v1beta3.Tenant
 	// Status starts as a copy of the Tenant's, and is what WriteStatus writes.
 	Status v1beta3.TenantStatus
@@ -52,6 +66,9 @@ type Pass struct {
 func (c Clients) Begin(ctx context.Context, name string) (*Pass, error) {
 	t := &v1beta3.Tenant{ObjectMeta: metav1.ObjectMeta{Name: name}}
 	err := c.Client.Get(ctx, client.ObjectKey{Name: name}, t)
+	if err == nil {
+		t = c.InForce(t)
+	}
 	return &Pass{Clients: c, Tenant: t, Status: *t.Status.DeepCopy()}, client.IgnoreNotFound(err)
 }
 
@@ -94,13 +111,20 @@ func (p *Pass) Delete(ctx context.Context, o client.Object) error {
 	return client.IgnoreNotFound(p.Client.Delete(ctx, o, client.Preconditions{UID: new(o.GetUID()), ResourceVersion: new(o.GetResourceVersion())}))
 }
 
-// Confirm returns ErrStale unless the API server has the same Tenant, with the same spec, and the
+// Confirm returns ErrStale unless the API server has the same Tenant, with the same spec and defaults, and the
 // namespace is still in it. The namespace is empty for a write to a cluster-wide object.
 func (p *Pass) Confirm(ctx context.Context, namespace string) error {
 	if namespace != "" {
 		if _, err := p.confirmNamespace(ctx, namespace, true); err != nil {
 			return err
 		}
+	}
+	if !p.Missing() && !p.stale {
+		same, err := p.Feed.ConfirmDefaults(ctx, p.Tenant.Defaulted.Digest)
+		if err != nil {
+			return err
+		}
+		p.stale = !same
 	}
 	return p.check(ctx, v1beta3.GroupVersion.WithKind("Tenant"), p.Tenant.Name, func(stored metav1.Object) bool {
 		return stored.GetUID() == p.Tenant.UID && stored.GetGeneration() == p.Tenant.Generation

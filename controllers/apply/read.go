@@ -19,13 +19,13 @@ import (
 
 // +kubebuilder:rbac:groups=tenantoperator.stakater.com,resources=quotas,verbs=get;list;watch
 
-// byQuota is the index that finds the Tenants that name a Quota.
+// byQuota is the index that finds the Tenants that name a Quota, and under "" those that name none.
 const byQuota = "spec.quota"
 
 // Index adds the indexes that the functions of this package read.
 func Index(ctx context.Context, indexer client.FieldIndexer) error {
 	errs := []error{
-		indexer.IndexField(ctx, &v1beta3.Tenant{}, byQuota, func(o client.Object) []string { return nonEmpty(o.(*v1beta3.Tenant).Spec.Quota) }),
+		indexer.IndexField(ctx, &v1beta3.Tenant{}, byQuota, func(o client.Object) []string { return []string{o.(*v1beta3.Tenant).Spec.Quota} }),
 		indexer.IndexField(ctx, &corev1.Namespace{}, tenancy.ByTenant, func(o client.Object) []string { return nonEmpty(tenancy.Of(o.GetLabels())) }),
 	}
 	for _, kind := range tenancy.Kinds() {
@@ -130,9 +130,19 @@ func (c Clients) Limits(ctx context.Context, tenant string) ([]corev1.ResourceQu
 	return quotas.Items, limits.Items, err
 }
 
-// TenantsNaming returns the Tenants that name the Quota. They must not be changed.
+// TenantsNaming returns the Tenants that name the Quota or have it by default, as they were written. They must not be changed.
 func (c Clients) TenantsNaming(ctx context.Context, quota string) ([]v1beta3.Tenant, error) {
-	var tenants v1beta3.TenantList
-	err := c.Client.List(ctx, &tenants, client.MatchingFields{byQuota: quota}, client.UnsafeDisableDeepCopy)
-	return tenants.Items, err
+	var naming, byDefault v1beta3.TenantList
+	err := c.Client.List(ctx, &naming, client.MatchingFields{byQuota: quota}, client.UnsafeDisableDeepCopy)
+	if all, only := c.Feed.Defaults().QuotaUsers(quota); all {
+		err = errors.Join(err, c.Client.List(ctx, &byDefault, client.MatchingFields{byQuota: ""}, client.UnsafeDisableDeepCopy))
+	} else if only != "" {
+		var t v1beta3.Tenant
+		getErr := c.Client.Get(ctx, client.ObjectKey{Name: only}, &t, client.UnsafeDisableDeepCopy)
+		if getErr == nil && t.Spec.Quota == "" {
+			byDefault.Items = append(byDefault.Items, t)
+		}
+		err = errors.Join(err, client.IgnoreNotFound(getErr))
+	}
+	return append(naming.Items, byDefault.Items...), err
 }

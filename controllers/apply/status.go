@@ -91,7 +91,7 @@ func (p *Pass) WriteStatus(ctx context.Context) error {
 	if equality.Semantic.DeepEqual(p.Status, p.Tenant.Status) {
 		return nil
 	}
-	next := p.Tenant.DeepCopy()
-	next.Status = *p.Status.DeepCopy()
+	// The API server ignores the spec in a write of the status.
+	next := &v1beta3.Tenant{ObjectMeta: *p.Tenant.ObjectMeta.DeepCopy(), Status: *p.Status.DeepCopy()}
 	return client.IgnoreNotFound(p.Client.Status().Update(ctx, next))
 }

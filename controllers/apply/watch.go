@@ -3,6 +3,7 @@ package apply
 import (
 	"context"
 	"maps"
+	"reflect"
 	"slices"
 	"time"
 
@@ -69,6 +70,20 @@ func SettingsSource(feed *watch.Feed) source.Source {
 			}
 		})
 	}}
+}
+
+// DefaultsSource calls changed for each Tenant whose spec in force is altered by a change of the defaults.
+// It also holds the controller back until the defaults are known.
+func DefaultsSource(feed *watch.Feed, changed func(q controllers.Queue, before, after *v1beta3.Tenant)) source.Source {
+	s := &controllers.InventorySource{Feed: feed}
+	s.Subscribe = func(func(string)) {
+		feed.WatchDefaults(func(before, after *v1beta3.Tenant) {
+			if !reflect.DeepEqual(before.Spec, after.Spec) {
+				changed(s.Queue(), before, after)
+			}
+		})
+	}
+	return s
 }
 
 // WatchNamespaces asks for a pass when a namespace comes, begins to terminate or goes, or its labels change.

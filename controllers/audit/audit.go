@@ -41,7 +41,7 @@ type reconciler struct {
 
 // Setup adds the controller to the manager.
 func Setup(mgr ctrl.Manager, feed *watch.Feed, registry prometheus.Registerer) error {
-	clients := apply.ClientsOf(mgr)
+	clients := apply.ClientsOf(mgr, feed)
 	r := &reconciler{
 		Clients:    clients,
 		feed:       feed,

@@ -1,9 +1,11 @@
-// Package config writes the status of the HostfenceConfig. It does not put the settings in force: each process's watch.Feed does.
+// Package config writes the status of the HostfenceConfig, and the copy of its Tenants' defaults.
+// It does not put the settings in force: each process's watch.Feed does.
 package config
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,6 +18,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/api/v1beta3"
@@ -25,7 +28,6 @@ import (
 )
 
 // +kubebuilder:rbac:groups=hostfence.dev,resources=hostfenceconfigs/status,verbs=update
-// +kubebuilder:rbac:groups=hostfence.dev,resources=lastdefaults,verbs=create;update
 
 type reconciler struct {
 	client client.Client
@@ -36,11 +38,22 @@ type reconciler struct {
 func Setup(mgr ctrl.Manager, feed *watch.Feed) error {
 	b := ctrl.NewControllerManagedBy(mgr).
 		For(&v1alpha1.HostfenceConfig{}).
+		Watches(&v1alpha1.LastDefaults{}, &handler.EnqueueRequestForObject{}).
 		WatchesRawSource(controllers.OnSettingsChange(feed, v1alpha1.ConfigName))
 	return controllers.Complete(b, "hostfenceconfig", &reconciler{client: mgr.GetClient(), feed: feed}, controller.Options{})
 }
 
+// Reconcile stores the defaults first, so that whoever sees them in the status can delete the HostfenceConfig.
 func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	storeErr := r.storeDefaults(ctx)
+	if controllers.CuredByRetry(storeErr) {
+		return ctrl.Result{}, storeErr
+	}
+	next, err := r.writeStatus(ctx, req)
+	return next, errors.Join(storeErr, err)
+}
+
+func (r *reconciler) writeStatus(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
 	var config v1alpha1.HostfenceConfig
 	if err := r.client.Get(ctx, req.NamespacedName, &config); err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err)

@@ -28,6 +28,7 @@ import (
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/controllers"
 	"github.com/hostfence/hostfence/controllers/apply"
+	"github.com/hostfence/hostfence/internal/inventory/watch"
 	"github.com/hostfence/hostfence/internal/tenancy"
 	"github.com/hostfence/hostfence/internal/tenancy/quota"
 	"github.com/hostfence/hostfence/internal/tenancy/quota/ledger"
@@ -47,12 +48,13 @@ type reconciler struct {
 }
 
 // Setup adds the controllers to the manager. namespace is hostfence's own.
-func Setup(mgr ctrl.Manager, namespace string, registry prometheus.Registerer) error {
-	clients := apply.ClientsOf(mgr)
+func Setup(mgr ctrl.Manager, feed *watch.Feed, namespace string, registry prometheus.Registerer) error {
+	clients := apply.ClientsOf(mgr, feed)
 	r := &reconciler{clients, ledger.Ledger{Writer: clients.Client, Live: clients.Live, Namespace: namespace}, newGauges(registry)}
 	owner := apply.Enqueue(func(_ context.Context, o client.Object) []string { return []string{o.GetLabels()[tenancy.OwnerLabel]} })
 	b := ctrl.NewControllerManagedBy(mgr).
 		Watches(&v1beta3.Tenant{}, &apply.TenantHandler{Part: apply.Budget}).
+		WatchesRawSource(apply.DefaultsSource(feed, func(q controllers.Queue, _, after *v1beta3.Tenant) { q.Add(controllers.Request(after.Name)) })).
 		Watches(&corev1.LimitRange{}, owner).
 		Watches(&corev1.ResourceQuota{}, owner, builder.WithPredicates(predicate.Funcs{UpdateFunc: limitsChanged})).
 		Watches(&corev1.ResourceQuota{}, handler.Funcs{UpdateFunc: func(_ context.Context, e event.UpdateEvent, q controllers.Queue) {
@@ -62,7 +64,7 @@ func Setup(mgr ctrl.Manager, namespace string, registry prometheus.Registerer) e
 		}})
 	apply.WatchNamespaces(b)
 	r.WatchQuotas(b)
-	return errors.Join(controllers.Complete(b, "budget", r, controller.Options{MaxConcurrentReconciles: 4}), setupTotals(mgr))
+	return errors.Join(controllers.Complete(b, "budget", r, controller.Options{MaxConcurrentReconciles: 4}), setupTotals(mgr, feed))
 }
 
 // limitsChanged is false if only the use or the share changed, as with every Pod.

@@ -19,6 +19,7 @@ import (
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/controllers"
 	"github.com/hostfence/hostfence/controllers/apply"
+	"github.com/hostfence/hostfence/internal/inventory/watch"
 )
 
 // +kubebuilder:rbac:groups=tenantoperator.stakater.com,resources=quotas/status,verbs=update
@@ -31,27 +32,29 @@ type totals struct {
 	apply.Clients
 }
 
-func setupTotals(mgr ctrl.Manager) error {
-	later := func(q controllers.Queue, tenants ...client.Object) {
+func setupTotals(mgr ctrl.Manager, feed *watch.Feed) error {
+	r := totals{apply.ClientsOf(mgr, feed)}
+	later := func(q controllers.Queue, tenants ...*v1beta3.Tenant) {
 		for _, tenant := range tenants {
-			if name := tenant.(*v1beta3.Tenant).Spec.Quota; name != "" {
+			if name := tenant.Spec.Quota; name != "" {
 				q.AddAfter(controllers.Request(name), usageDelay)
 			}
 		}
 	}
 	b := ctrl.NewControllerManagedBy(mgr).
 		For(&v1beta1.Quota{}, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+		WatchesRawSource(apply.DefaultsSource(feed, func(q controllers.Queue, before, after *v1beta3.Tenant) { later(q, before, after) })).
 		Watches(&v1beta3.Tenant{}, handler.Funcs{
-			CreateFunc: func(_ context.Context, e event.CreateEvent, q controllers.Queue) { later(q, e.Object) },
+			CreateFunc: func(_ context.Context, e event.CreateEvent, q controllers.Queue) { later(q, r.InForce(e.Object)) },
 			UpdateFunc: func(_ context.Context, e event.UpdateEvent, q controllers.Queue) {
-				before, after := e.ObjectOld.(*v1beta3.Tenant), e.ObjectNew.(*v1beta3.Tenant)
+				before, after := r.InForce(e.ObjectOld), r.InForce(e.ObjectNew)
 				if before.Spec.Quota != after.Spec.Quota || !equality.Semantic.DeepEqual(before.Status.Quota, after.Status.Quota) {
 					later(q, before, after)
 				}
 			},
-			DeleteFunc: func(_ context.Context, e event.DeleteEvent, q controllers.Queue) { later(q, e.Object) },
+			DeleteFunc: func(_ context.Context, e event.DeleteEvent, q controllers.Queue) { later(q, r.InForce(e.Object)) },
 		})
-	return controllers.Complete(b, "quota", totals{apply.ClientsOf(mgr)}, controller.Options{})
+	return controllers.Complete(b, "quota", r, controller.Options{})
 }
 
 func (r totals) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {

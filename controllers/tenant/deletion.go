@@ -49,13 +49,19 @@ func setFinalizer(ctx context.Context, p *apply.Pass, wanted bool) error {
 	if controllerutil.ContainsFinalizer(p.Tenant, purgeFinalizer) == wanted {
 		return nil
 	}
-	patch := client.MergeFromWithOptions(p.Tenant.DeepCopy(), client.MergeFromWithOptimisticLock{})
+	// The answer has the spec as it was written, so it must not be decoded into p.Tenant.
+	next := &v1beta3.Tenant{ObjectMeta: *p.Tenant.ObjectMeta.DeepCopy()}
+	patch := client.MergeFromWithOptions(next.DeepCopy(), client.MergeFromWithOptimisticLock{})
 	if wanted {
-		controllerutil.AddFinalizer(p.Tenant, purgeFinalizer)
+		controllerutil.AddFinalizer(next, purgeFinalizer)
 	} else {
-		controllerutil.RemoveFinalizer(p.Tenant, purgeFinalizer)
+		controllerutil.RemoveFinalizer(next, purgeFinalizer)
 	}
-	return p.Client.Patch(ctx, p.Tenant, patch)
+	if err := p.Client.Patch(ctx, next, patch); err != nil {
+		return err
+	}
+	p.Tenant.ObjectMeta = next.ObjectMeta
+	return nil
 }
 
 // finalize removes a deleted Tenant's finalizer, after deleting its namespaces if it asked for that.

@@ -22,10 +22,12 @@ import (
 // The priorities of the Tenant queue, highest first. Starts and resyncs come last, at handler.LowPriority.
 const (
 	// priorityRevocation is for whatever may take access away.
-	priorityRevocation = 2
+	priorityRevocation = 3
+	// priorityRevokedDefault is for a change of the defaults that does. It concerns every tenant, so one tenant's revocation goes first.
+	priorityRevokedDefault = 2
 	// priorityEdit is for any other change of a spec.
 	priorityEdit = 1
-	// priorityUpkeep is for repairing drift.
+	// priorityUpkeep is for repairing drift, and for other changes of the defaults.
 	priorityUpkeep = 0
 	// priorityOnboarding is for a Tenant without a status. They come by the hundred, and cost the most writes.
 	priorityOnboarding = handler.LowPriority / 2
@@ -72,6 +74,7 @@ func enqueue(q controllers.Queue, tenant string, priority int) {
 // tenantHandler enqueues a Tenant with the priority of what has happened to it.
 type tenantHandler struct {
 	apply.TenantHandler
+	clients apply.Clients
 }
 
 // Create also meets the Tenants that were edited while no manager led. Any such edit may be a revocation.
@@ -88,7 +91,7 @@ func (h *tenantHandler) Create(ctx context.Context, e event.CreateEvent, q contr
 
 func (h *tenantHandler) Update(ctx context.Context, e event.UpdateEvent, q controllers.Queue) {
 	switch before, after := e.ObjectOld.(*v1beta3.Tenant), e.ObjectNew.(*v1beta3.Tenant); {
-	case before.UID != after.UID, before.Generation != after.Generation && tenancy.Revokes(before, after):
+	case before.UID != after.UID, before.Generation != after.Generation && tenancy.Revokes(h.clients.InForce(before), h.clients.InForce(after)):
 		enqueue(q, after.Name, priorityRevocation)
 	case before.Generation != after.Generation:
 		enqueue(q, after.Name, priorityEdit)
@@ -101,6 +104,15 @@ func (h *tenantHandler) Update(ctx context.Context, e event.UpdateEvent, q contr
 
 func (*tenantHandler) Delete(_ context.Context, e event.DeleteEvent, q controllers.Queue) {
 	enqueue(q, e.Object.GetName(), priorityRevocation)
+}
+
+// defaultsChanged enqueues a Tenant whose spec in force has changed with the defaults.
+func defaultsChanged(q controllers.Queue, before, after *v1beta3.Tenant) {
+	if tenancy.Revokes(before, after) {
+		enqueue(q, after.Name, priorityRevokedDefault)
+	} else {
+		q.Add(controllers.Request(after.Name))
+	}
 }
 
 // namespaceLeft enqueues the tenant that a namespace has left, whose members must lose their access to it.

@@ -87,7 +87,7 @@ func (r *reconciler) tenantsConfinedBy(ctx context.Context, o client.Object) (na
 	var tenants v1beta3.TenantList
 	if o.GetName() == selfServicePolicy && r.Client.List(ctx, &tenants, client.UnsafeDisableDeepCopy) == nil {
 		for i := range tenants.Items {
-			if t := &tenants.Items[i]; t.Spec.Namespaces.SelfService != nil {
+			if t := r.InForce(&tenants.Items[i]); t.Spec.Namespaces.SelfService != nil {
 				names = append(names, t.Name)
 			}
 		}

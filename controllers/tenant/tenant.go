@@ -45,10 +45,10 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, check selfCheck, namespace string
 	if err != nil {
 		return err
 	}
-	r := &reconciler{Clients: apply.ClientsOf(mgr), feed: feed, selfCheck: check, namespace: namespace, prober: prober}
+	r := &reconciler{Clients: apply.ClientsOf(mgr, feed), feed: feed, selfCheck: check, namespace: namespace, prober: prober}
 	r.bindable.client = r.Client
 	b := ctrl.NewControllerManagedBy(mgr).
-		Watches(&v1beta3.Tenant{}, &tenantHandler{apply.TenantHandler{Part: apply.Provisioning}}).
+		Watches(&v1beta3.Tenant{}, &tenantHandler{apply.TenantHandler{Part: apply.Provisioning}, r.Clients}).
 		Watches(&corev1.Namespace{}, apply.Enqueue(func(_ context.Context, ns client.Object) []string {
 			return append(feed.WantedBy(ns.GetName()), tenancy.Of(ns.GetLabels()))
 		})).
@@ -56,6 +56,7 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, check selfCheck, namespace string
 		Watches(&corev1.ResourceQuota{}, handler.Funcs{UpdateFunc: r.soleShareChanged}).
 		Watches(&admissionv1.ValidatingAdmissionPolicy{}, apply.Enqueue(r.tenantsConfinedBy)).
 		Watches(&admissionv1.ValidatingAdmissionPolicyBinding{}, apply.Enqueue(r.tenantsConfinedBy)).
+		WatchesRawSource(apply.DefaultsSource(feed, defaultsChanged)).
 		WatchesRawSource(apply.SettingsSource(feed)).
 		WatchesRawSource(&r.bindable).
 		WatchesRawSource(outdatedTenants(check, r.Client))

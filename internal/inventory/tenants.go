@@ -56,7 +56,7 @@ func (inv *Inventory) SetTime(now time.Time) {
 	})
 }
 
-// SetTenant stores the Tenant's policy, compiled once per UID and generation.
+// SetTenant stores the policy of the Tenant, which has the spec in force. It is compiled once per UID, generation and defaults.
 func (inv *Inventory) SetTenant(t *v1beta3.Tenant) {
 	p, listed := inv.PolicyOf(t), tenancy.Namespaces(t)
 	inv.write(func() {

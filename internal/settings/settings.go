@@ -15,6 +15,7 @@ import (
 	"github.com/hostfence/hostfence/internal/hosts/hostname"
 	"github.com/hostfence/hostfence/internal/hosts/policy"
 	"github.com/hostfence/hostfence/internal/tenancy"
+	"github.com/hostfence/hostfence/internal/tenancy/defaults"
 )
 
 // Settings are immutable. Read them once for each request or pass, so that all of
@@ -29,6 +30,8 @@ type Settings struct {
 	Ownership bool
 	// Hairpinning applies to routes outside every tenant.
 	Hairpinning policy.Hairpinning
+	// Defaults are those in tenants.defaults, or nil.
+	Defaults *defaults.Defaults
 }
 
 // Inputs are what settings are made from. The zero value gives the defaults.
@@ -49,6 +52,7 @@ func (in Inputs) Settings() *Settings {
 	spec := withDefaults(in.Flags.override(in.Spec), namespace)
 	s := &Settings{HostfenceConfigSpec: spec, Namespace: namespace, Ownership: *spec.Hosts.Ownership}
 	s.Hairpinning, _ = compileHairpinning(spec.Gateway) // Validate has reported its errors.
+	s.Defaults = defaults.New(spec.Tenants.Defaults)
 	s.Extractor.HostAnnotations = spec.Hosts.Annotations
 	s.Extractor.OtherKinds, s.Extractor.Sources = spec.Hosts.OtherKinds, spec.Hosts.Sources
 	s.Extractor.DeepWildcardClasses = in.IngressClasses.withDeepWildcards(spec.Hosts.DeepWildcardClasses)

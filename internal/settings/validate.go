@@ -31,6 +31,7 @@ func Validate(spec v1alpha1.HostfenceConfigSpec) field.ErrorList {
 		checkOneOf(hosts.Child("otherKinds"), spec.Hosts.OtherKinds, v1alpha1.OtherKindsWarn, v1alpha1.OtherKindsEnforce, v1alpha1.OtherKindsIgnore),
 		validateSources(hosts.Child("sources"), spec.Hosts.Sources),
 		checkEach(field.NewPath("spec", "rules", "platformImages"), spec.Rules.PlatformImages, rules.CheckImage),
+		validateDefaults(spec.Tenants.Defaults),
 		validateGateway(spec.Gateway),
 		validateLimits(field.NewPath("spec", "limits"), spec.Limits),
 	)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -49,11 +50,16 @@ type Feed struct {
 	synced  chan struct{}
 	// membership are the informers of Tenants and namespaces.
 	membership []*informer
+	// config follows the HostfenceConfig, and is one of the inputs.
+	config    *follower
+	tenants   *tenantFeed
+	confirmed atomic.Pointer[confirmation]
 }
 
 // NewFeed adds a feed of a new inventory to the manager. namespace is hostfence's own.
 func NewFeed(mgr manager.Manager, namespace string) (*Feed, error) {
 	f := &Feed{Inventory: inventory.New(), liveSettings: &liveSettings{}, Pacer: newPacer(), cache: mgr.GetCache(), live: mgr.GetAPIReader(), synced: make(chan struct{})}
+	f.tenants = &tenantFeed{inventory: f.Inventory, written: map[string]*v1beta3.Tenant{}}
 	f.update(func(in *settings.Inputs) { in.Namespace = namespace })
 
 	var errs []error
@@ -62,9 +68,11 @@ func NewFeed(mgr manager.Manager, namespace string) (*Feed, error) {
 		errs = append(errs, err)
 		return each
 	}
+	f.config = follow(plainKind(v1alpha1.GroupVersion, "hostfenceconfigs", &v1alpha1.HostfenceConfig{}, &v1alpha1.HostfenceConfigList{}), smallStore(f.setConfig))
 	f.inputs = []*follower{
-		follow(plainKind(v1alpha1.GroupVersion, "hostfenceconfigs", &v1alpha1.HostfenceConfig{}, &v1alpha1.HostfenceConfigList{}),
-			smallStore(f.setConfig)),
+		f.config,
+		follow(plainKind(v1alpha1.GroupVersion, "lastdefaults", &v1alpha1.LastDefaults{}, &v1alpha1.LastDefaultsList{}),
+			smallStore(f.setLastDefaults)),
 		follow(plainKind(configv1.GroupVersion, "ingresses", &configv1.Ingress{}, &configv1.IngressList{}),
 			smallStore(f.setIngress)),
 		follow(plainKind(operatorv1.GroupVersion, "ingresscontrollers", &operatorv1.IngressController{}, &operatorv1.IngressControllerList{}),
@@ -118,6 +126,7 @@ func (f *Feed) Start(ctx context.Context) error {
 		return nil
 	}
 	running.Go(func() { f.records.run(ctx) })
+	f.followSettings(func() { f.tenants.setDefaults(f.Defaults()) })
 	if err := f.objects.adjust(ctx, &running); err != nil || !await(f.followers()) {
 		return err
 	}
@@ -127,7 +136,7 @@ func (f *Feed) Start(ctx context.Context) error {
 
 // subscribe connects the kinds that the manager's informers hold anyway.
 func (f *Feed) subscribe(ctx context.Context) ([]toolscache.InformerSynced, error) {
-	tenants, tenantsSynced, tenantsErr := handle(ctx, f.cache, &v1beta3.Tenant{}, f.SetTenant, f.DeleteTenant)
+	tenants, tenantsSynced, tenantsErr := handle(ctx, f.cache, &v1beta3.Tenant{}, f.tenants.set, f.tenants.remove)
 	namespaces, namespacesSynced, namespacesErr := handle(ctx, f.cache, &corev1.Namespace{}, func(ns *corev1.Namespace) {
 		f.SetNamespace(ns.Name, tenancy.Of(ns.Labels))
 	}, f.DeleteNamespace)

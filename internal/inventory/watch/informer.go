@@ -35,9 +35,9 @@ type informer struct {
 	watch watchState
 }
 
-// membershipStale reports whether the watch on Tenants or on namespaces is broken. Call it only after Wait.
+// membershipStale reports whether the watch on Tenants, on their defaults or on namespaces is broken. Call it only after Wait.
 func (f *Feed) membershipStale() bool {
-	return slices.ContainsFunc(f.membership, func(i *informer) bool { return !i.watch.open() })
+	return !f.config.absent.Load() && !f.config.watch.open() || slices.ContainsFunc(f.membership, func(i *informer) bool { return !i.watch.open() })
 }
 
 // retrying repeats a call while the API server is unreachable, so that the reflector sees no failure to back off from.

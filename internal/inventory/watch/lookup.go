@@ -10,7 +10,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
 	"github.com/hostfence/hostfence/internal/hosts/policy"
 	"github.com/hostfence/hostfence/internal/tenancy"
@@ -38,14 +37,14 @@ func (f *Feed) PolicyIn(ctx context.Context, namespace string) (*policy.Policy, 
 
 // LivePolicy returns the policy of the Tenant as the API server has it now.
 func (f *Feed) LivePolicy(ctx context.Context, tenant string) (*policy.Policy, error) {
-	var t v1beta3.Tenant
-	switch err := f.live.Get(ctx, client.ObjectKey{Name: tenant}, &t); {
+	t, err := f.LiveTenant(ctx, tenant)
+	switch {
 	case apierrors.IsNotFound(err):
 		return policy.Missing(tenant), nil
 	case err != nil:
 		return nil, fmt.Errorf("reading Tenant %q: %w", tenant, err)
 	}
-	return f.PolicyOf(&t), nil
+	return f.PolicyOf(t), nil
 }
 
 func (f *Feed) liveTenantOf(ctx context.Context, namespace string) (string, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -31,10 +32,19 @@ type liveSettings struct {
 	mu       sync.Mutex
 	inputs   settings.Inputs
 	watchers []func()
+	// config and storedDefaults are nil while the cluster has none.
+	config         *v1alpha1.HostfenceConfig
+	storedDefaults *v1alpha1.LastDefaults
+	lastDefaults   atomic.Pointer[v1alpha1.LastDefaultsSpec]
 }
 
 // Settings returns those in force. They are complete once Wait has returned.
 func (l *liveSettings) Settings() *settings.Settings { return l.current.Load() }
+
+// LastDefaults returns the Tenants' defaults in force, as they are to be stored. They must not be changed.
+func (l *liveSettings) LastDefaults() v1alpha1.LastDefaultsSpec {
+	return ptr.Deref(l.lastDefaults.Load(), v1alpha1.LastDefaultsSpec{})
+}
 
 // WatchSettings has changed called after each change of the settings. It must not block for long.
 func (l *liveSettings) WatchSettings(changed func()) {
@@ -47,7 +57,11 @@ func (l *liveSettings) update(change func(*settings.Inputs)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	change(&l.inputs)
-	next := l.inputs.Settings()
+	last := settings.LastDefaults(l.config, l.storedDefaults, l.LastDefaults())
+	l.lastDefaults.Store(&last)
+	inputs := l.inputs
+	inputs.Spec.Tenants.Defaults = last.Defaults
+	next := inputs.Settings()
 	if reflect.DeepEqual(next, l.Settings()) {
 		return
 	}
@@ -59,13 +73,32 @@ func (l *liveSettings) update(change func(*settings.Inputs)) {
 
 func (l *liveSettings) setConfig(all []*v1alpha1.HostfenceConfig) {
 	l.update(func(in *settings.Inputs) {
-		if len(all) == 0 {
+		if l.config = first(all); l.config == nil {
 			in.Spec = v1alpha1.HostfenceConfigSpec{}
 		} else if len(settings.Validate(all[0].Spec)) == 0 || reflect.ValueOf(in.Spec).IsZero() {
 			// After a restart, only the status knows what a malformed spec has replaced.
 			in.Spec = ptr.Deref(settings.LastGood(all[0]), in.Spec)
 		}
 	})
+}
+
+func (l *liveSettings) setLastDefaults(all []*v1alpha1.LastDefaults) {
+	l.update(func(*settings.Inputs) { l.storedDefaults = first(all) })
+}
+
+func first[T any](all []*T) *T {
+	if len(all) == 0 {
+		return nil
+	}
+	return all[0]
+}
+
+// followSettings calls changed now, and after each change before the other watchers. No two calls overlap.
+func (l *liveSettings) followSettings(changed func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.watchers = slices.Insert(l.watchers, 0, changed)
+	changed()
 }
 
 func (l *liveSettings) setIngress(all []*configv1.Ingress) {
