@@ -83,7 +83,7 @@ func denyNamespace(req admission.Request, refusals ...tenancy.Refusal) verdict {
 	var lines []string
 	for _, r := range refusals[:min(len(refusals), maxFieldErrors)] {
 		details.Causes = append(details.Causes, metav1.StatusCause{Type: metav1.CauseType(r.Reason), Field: r.Field, Message: r.Detail})
-		lines = append(lines, r.String())
+		lines = append(lines, r.Error())
 	}
 	return forbid(strings.Join(lines, "\n"), details)
 }

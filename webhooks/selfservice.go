@@ -41,6 +41,7 @@ func (h *namespaces) judgeNew(ctx context.Context, req admission.Request, ns *me
 	untilDeadline := wait.Backoff{Steps: math.MaxInt, Duration: 10 * time.Millisecond, Jitter: 4}
 	err = retry.RetryOnConflict(untilDeadline, func() error {
 		tenant, err := h.feed.LiveTenant(ctx, name)
+		outside := tenancy.ReviewOwner(tenant, req.UserInfo.Username, req.UserInfo.Groups, ns.Name)
 		switch off := tenant.Spec.Namespaces.SelfService == nil || tenant.DeletionTimestamp != nil; {
 		case client.IgnoreNotFound(err) != nil:
 			return fmt.Errorf("reading Tenant %q: %w", name, err)
@@ -51,6 +52,8 @@ func (h *namespaces) judgeNew(ctx context.Context, req admission.Request, ns *me
 				Field: annotationPath(tenancy.SelfServiceMark), Reason: tenancy.ReasonMetadataNotAllowed,
 				Detail: fmt.Sprintf("tenant %q has no self-service. Set spec.namespaces.selfService, or remove the annotation.", name),
 			})
+		case !administrator && len(outside) > 0:
+			v = denyNamespace(req, outside...)
 		default:
 			v, err = h.judgeSelfService(ctx, req, tenant, ns)
 			return err

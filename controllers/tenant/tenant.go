@@ -115,6 +115,7 @@ func (r *reconciler) provision(ctx context.Context, p provisioning) ([]string, f
 	in := tenancy.Inputs{Tenant: p.Tenant, Quota: p.quota.Quota, ReadableByMembers: *r.feed.Settings().Tenants.ReadableByMembers, SelfServiceConfined: policyErr == nil}
 	var reviewErr error
 	in.BindableRoles, reviewErr = r.bindable.rolesFor(ctx, p.Tenant, stored)
+	in.NamespacesVisible = r.feed.Settings().Tenants.NamespacesVisible
 
 	errs := []error{namespacesErr, p.quota.Err, policyErr, reviewErr}
 	for _, name := range slices.Sorted(maps.Keys(stored)) {
@@ -124,12 +125,14 @@ func (r *reconciler) provision(ctx context.Context, p provisioning) ([]string, f
 	}
 	sole := len(names) == 1 && namespacesErr == nil // After an error, one may be missing.
 	for _, name := range names {
-		errs = append(errs, p.fill(ctx, in, namespaces[name].DeepCopy(), stored[name], sole))
+		ns := namespaces[name].DeepCopy()
+		errs = append(errs, p.fill(ctx, in, ns, stored[name], sole))
+		in.Namespaces = append(in.Namespaces, ns)
 	}
 	return names, refused, errors.Join(append(errs, p.Sync(ctx, tenancy.Desired(in, nil), stored[""]))...)
 }
 
-// fill gives one namespace its rules, its metadata and its objects. Without the Quota, it loses no limit and gets no first binding.
+// fill gives one namespace its rules, its metadata and its objects. Without the Quota, it loses no limit and gets no first binding. It updates ns.
 func (p provisioning) fill(ctx context.Context, in tenancy.Inputs, ns *corev1.Namespace, have tenancy.Objects, sole bool) error {
 	markErr := keepSelfService(ctx, p.Pass, ns)
 	want := tenancy.Desired(in, ns)

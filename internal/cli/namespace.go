@@ -87,7 +87,7 @@ func (o *namespaceOptions) runOnNamespace(act func(context.Context, client.Clien
 			name = tenant.Name + "-" + name
 		}
 		outcome, err := act(ctx, c, tenant, name)
-		if apierrors.IsForbidden(err) || errors.Is(err, errNotSelfService) || errors.Is(err, errNotOwner) {
+		if apierrors.IsForbidden(err) || errors.Is(err, errNotSelfService) || errors.Is(err, errNotOwner) || errors.As(err, new(tenancy.Refusal)) {
 			for line := range strings.SplitSeq(fmt.Sprintf("namespace %q: %v", name, err), "\n") {
 				cmd.PrintErrln("hostfence:", printable(line))
 			}
@@ -114,12 +114,17 @@ func (o *namespaceOptions) create(ctx context.Context, c client.Client, tenant *
 	if owner, err := permitted(ctx, c, authorizationv1.ResourceAttributes{Verb: "create", Resource: "namespaces"}); err != nil || !owner {
 		return "", cmp.Or(err, fmt.Errorf("%w of Tenant %q; if you are one, see its condition Ready", errNotOwner, tenant.Name))
 	}
+	if err := checkOwnName(ctx, c, tenant, "patch", name); err != nil {
+		return "", err
+	}
 	outcome = "exists"
 	err = wait.PollUntilContextCancel(ctx, pollInterval, true, func(ctx context.Context) (bool, error) {
 		ns := &corev1.Namespace{}
 		switch err := c.Get(ctx, client.ObjectKey{Name: name}, ns); {
 		case err == nil && tenancy.Of(ns.Labels) != tenant.Name:
 			return false, errNotSelfService
+		case err == nil && awaitsMark(tenant, ns):
+			return false, nil
 		case err == nil:
 			return updateIfUsable(ctx, c, ns, given)
 		case !apierrors.IsForbidden(err) && !apierrors.IsNotFound(err):
@@ -143,6 +148,12 @@ func (o *namespaceOptions) create(ctx context.Context, c client.Client, tenant *
 		err = fmt.Errorf("it cannot be used after %s; it may be terminating or somebody else's, or see the condition Ready of Tenant %q", o.timeout, tenant.Name)
 	}
 	return outcome, err
+}
+
+// awaitsMark reports whether ns was admitted as self-service and the manager has yet to mark it. With
+// tenants.namespacesVisible a member can read such a one. The Tenant must have been read first.
+func awaitsMark(tenant *v1beta3.Tenant, ns *corev1.Namespace) bool {
+	return !tenancy.IsSelfService(ns) && slices.ContainsFunc(tenant.Status.NamespaceReservations, func(r v1beta3.NamespaceReservation) bool { return r.UID == ns.UID })
 }
 
 // updateIfUsable gives ns the metadata, and reports whether it can be used. It waits out a namespace that is terminating.
@@ -178,6 +189,9 @@ func permitted(ctx context.Context, c client.Client, to authorizationv1.Resource
 }
 
 func (o *namespaceOptions) remove(ctx context.Context, c client.Client, tenant *v1beta3.Tenant, name string) (string, error) {
+	if err := checkOwnName(ctx, c, tenant, "delete", name); err != nil {
+		return "", err
+	}
 	ns := &corev1.Namespace{}
 	// gone falls back on the Tenant's status, since a member may not ask for a namespace that does not exist.
 	gone := func(ctx context.Context) (bool, error) {
@@ -193,7 +207,7 @@ func (o *namespaceOptions) remove(ctx context.Context, c client.Client, tenant *
 	if absent, err := gone(ctx); absent || err != nil {
 		return "is not in the tenant", err
 	}
-	if ns.Name == "" {
+	if ns.Name == "" || awaitsMark(tenant, ns) {
 		return "", errors.New("you have no access to it; if it is being created or deleted, try again")
 	}
 	if !tenancy.IsSelfService(ns) || tenancy.Of(ns.Labels) != tenant.Name {

@@ -58,9 +58,9 @@ func roleBindings(in Inputs, ns *corev1.Namespace) (all []Object) {
 	for _, name := range sets.List(ClusterRoles(grants).Intersection(in.BindableRoles)) {
 		bind(clusterRolePrefix+name, name, Subjects(slices.DeleteFunc(slices.Clone(grants), func(g Grant) bool { return g.ClusterRole != name })))
 	}
-	if privateTo(in.Tenant, ns) == "" && IsSelfService(ns) {
+	if ownersMayDelete(in.Tenant, ns) {
 		// It comes last, so whoever has this binding has the others.
-		bind(SelfServiceBinding, NamespaceOwnerRole, selfServiceOwners(in))
+		bind(SelfServiceBinding, NamespaceOwnerRole, Subjects(selfServiceOwners(in, grants)))
 	}
 	return all
 }
@@ -74,15 +74,6 @@ func isRoleBindingName(_, name string) bool {
 func updateRoleBinding(stored, want *rbacv1.RoleBinding) bool {
 	stored.Subjects = want.Subjects
 	return stored.RoleRef == want.RoleRef
-}
-
-// selfServiceOwners returns who may create namespaces. RBAC cannot limit a create to some names, so without
-// the admission policy nobody may.
-func selfServiceOwners(in Inputs) []rbacv1.Subject {
-	if in.Tenant.Spec.Namespaces.SelfService == nil || !in.SelfServiceConfined {
-		return nil
-	}
-	return subjectsOf(in.Tenant.Spec.AccessControl.Owners)
 }
 
 // Among returns the subjects that others has too.
@@ -115,44 +106,72 @@ const (
 	creatorPrefix = "hostfence:self-service:"
 )
 
-// readerRole lets members read their Tenant and the GatewayClasses.
-func readerRole(in Inputs, _ *corev1.Namespace) []Object {
-	if len(readers(in)) == 0 {
-		return nil
-	}
-	return []Object{&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: readerPrefix + in.Tenant.Name}, Rules: []rbacv1.PolicyRule{{
-		APIGroups:     []string{v1beta3.GroupVersion.Group},
-		Resources:     []string{"tenants"},
-		ResourceNames: []string{in.Tenant.Name},
-		Verbs:         []string{"get", "list", "watch"},
-	}, {
-		APIGroups: []string{"gateway.networking.k8s.io"},
-		Resources: []string{"gatewayclasses"},
-		Verbs:     []string{"get", "list", "watch"},
-	}}}}
+// givenRole is a ClusterRole of the tenant's own, with the subjects of its ClusterRoleBinding.
+type givenRole struct {
+	name     string
+	rules    []rbacv1.PolicyRule
+	subjects []rbacv1.Subject
 }
 
-func isReaderName(tenant, name string) bool { return name == readerPrefix+tenant }
+func givenRoles(in Inputs) []givenRole { return append(readerRole(in), watcherRoles(in)...) }
+
+// readerRole lets members read what the settings allow: their Tenant and the GatewayClasses, and all namespaces.
+func readerRole(in Inputs) []givenRole {
+	var rules []rbacv1.PolicyRule
+	if in.ReadableByMembers {
+		rules = []rbacv1.PolicyRule{{
+			APIGroups:     []string{v1beta3.GroupVersion.Group},
+			Resources:     []string{"tenants"},
+			ResourceNames: []string{in.Tenant.Name},
+			Verbs:         []string{"get", "list", "watch"},
+		}, {
+			APIGroups: []string{"gateway.networking.k8s.io"},
+			Resources: []string{"gatewayclasses"},
+			Verbs:     []string{"get", "list", "watch"},
+		}}
+	}
+	if in.NamespacesVisible {
+		rules = append(rules, readNamespaces())
+	}
+	members := Subjects(Grants(in.Tenant))
+	if len(rules) == 0 || len(members) == 0 {
+		return nil
+	}
+	return []givenRole{{readerPrefix + in.Tenant.Name, rules, members}}
+}
+
+func givenClusterRoles(in Inputs, _ *corev1.Namespace) (all []Object) {
+	for _, r := range givenRoles(in) {
+		all = append(all, &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: r.name}, Rules: r.rules})
+	}
+	return all
+}
+
+func isClusterRoleName(tenant, name string) bool {
+	return name == readerPrefix+tenant || strings.HasPrefix(name, watcherPrefix+tenant+":")
+}
 
 func updateClusterRole(stored, want *rbacv1.ClusterRole) bool {
 	stored.Rules = want.Rules
 	return true
 }
 
-// clusterRoleBindings gives all members the readerRole, and lets owners create namespaces.
+// clusterRoleBindings binds the givenRoles, and lets owners create namespaces.
 func clusterRoleBindings(in Inputs, _ *corev1.Namespace) (all []Object) {
 	bind := func(name, role string, subjects []rbacv1.Subject) {
 		if len(subjects) > 0 {
 			all = append(all, &rbacv1.ClusterRoleBinding{ObjectMeta: metav1.ObjectMeta{Name: name}, RoleRef: clusterRole(role), Subjects: subjects})
 		}
 	}
-	bind(readerPrefix+in.Tenant.Name, readerPrefix+in.Tenant.Name, readers(in))
-	bind(creatorPrefix+in.Tenant.Name, CreatorRole, selfServiceOwners(in))
+	for _, r := range givenRoles(in) {
+		bind(r.name, r.name, r.subjects)
+	}
+	bind(creatorPrefix+in.Tenant.Name, CreatorRole, Subjects(selfServiceOwners(in, Grants(in.Tenant))))
 	return all
 }
 
 func isClusterRoleBindingName(tenant, name string) bool {
-	return isReaderName(tenant, name) || name == creatorPrefix+tenant
+	return isClusterRoleName(tenant, name) || name == creatorPrefix+tenant
 }
 
 // bindsClusterRole keeps a binding from a role of that name which somebody else has made, with other rules.
@@ -164,11 +183,4 @@ func bindsClusterRole(binding, other Object) bool {
 func updateClusterRoleBinding(stored, want *rbacv1.ClusterRoleBinding) bool {
 	stored.Subjects = want.Subjects
 	return stored.RoleRef == want.RoleRef
-}
-
-func readers(in Inputs) []rbacv1.Subject {
-	if !in.ReadableByMembers {
-		return nil
-	}
-	return Subjects(Grants(in.Tenant))
 }

@@ -19,6 +19,10 @@ type Inputs struct {
 	Quota *v1beta1.Quota
 	// ReadableByMembers is the setting that lets members read their Tenant.
 	ReadableByMembers bool
+	// NamespacesVisible is the setting that lets members read all namespaces.
+	NamespacesVisible bool
+	// Namespaces are the tenant's, sorted by name. Only the cluster-wide objects depend on them.
+	Namespaces []*corev1.Namespace
 	// SelfServiceConfined says that the admission policy which confines the rights of self-service is in force.
 	SelfServiceConfined bool
 	// BindableRoles are the ClusterRoles that the platform has let the manager bind. An entry with another gives nothing.

@@ -61,8 +61,8 @@ var kinds = []*Kind{{
 	Empty: &rbacv1.RoleBinding{}, givesName: isRoleBindingName,
 	give: roleBindings, Update: typed(updateRoleBinding),
 }, {
-	Empty: &rbacv1.ClusterRole{}, clusterWide: true, givesName: isReaderName,
-	give: readerRole, Update: typed(updateClusterRole),
+	Empty: &rbacv1.ClusterRole{}, clusterWide: true, givesName: isClusterRoleName,
+	give: givenClusterRoles, Update: typed(updateClusterRole),
 }, {
 	Empty: &rbacv1.ClusterRoleBinding{}, clusterWide: true, givesName: isClusterRoleBindingName,
 	give: clusterRoleBindings, Update: typed(updateClusterRoleBinding), needs: bindsClusterRole,

@@ -46,8 +46,8 @@ func ReviewRequest(t *v1beta3.Tenant, ns *metav1.ObjectMeta, own string, listedB
 	review("metadata.labels", ns.Labels, given.Labels)
 	review("metadata.annotations", annotations, given.Annotations)
 	if text, set := ns.Annotations[TTL]; set {
-		if _, err := ParseTTL(text); err != nil {
-			all = append(all, Refusal{"metadata.annotations[" + TTL + "]", ReasonMetadataNotAllowed, err.Error() + "."})
+		if problem := ttlProblem(t.Spec.Namespaces.SelfService, text); problem != "" {
+			all = append(all, Refusal{"metadata.annotations[" + TTL + "]", ReasonMetadataNotAllowed, problem + "."})
 		}
 	}
 	if len(ns.Finalizers) > 0 {

@@ -1,14 +1,11 @@
 package tenancy
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -21,8 +18,6 @@ const (
 	// AllowedMetadata is the annotation from which the API server's policy reads, as a regex, the keys that
 	// owners may change. It stays on a namespace that is no longer self-service, as an owner's own bindings may.
 	AllowedMetadata = "hostfence.dev/allowed-metadata"
-	// TTL is the annotation that says how long after its creation a self-service namespace is deleted.
-	TTL = "hostfence.dev/ttl"
 )
 
 // The reasons for refusing a self-service namespace.
@@ -32,30 +27,21 @@ const (
 	ReasonMetadataNotAllowed = "MetadataNotAllowed"
 )
 
-// config/policy/self-service.yaml has the same two expressions.
-var (
-	ownKey    = regexp.MustCompile(`^([^/]*[.])?hostfence[.]dev/`)
-	ttlFormat = regexp.MustCompile(`^([0-9]{1,5}h)?([0-9]{1,5}m)?([0-9]{1,5}s)?$`)
-)
+// config/policy/self-service.yaml has the same expression.
+var ownKey = regexp.MustCompile(`^([^/]*[.])?hostfence[.]dev/`)
 
 // Refusal is one reason why a request for a namespace is denied.
 type Refusal struct {
 	Field, Reason, Detail string
 }
 
-func (r Refusal) String() string { return r.Field + ": " + r.Reason + ": " + r.Detail }
+func (r Refusal) Error() string { return r.Field + ": " + r.Reason + ": " + r.Detail }
 
 // IsSelfService reports whether an owner created the namespace. The mark alone is only a request: anybody could
 // have set it outside a tenant. CreatedFor vouches for it, since no namespace joins a tenant with that.
 func IsSelfService(ns metav1.Object) bool {
 	tenant, annotations := Of(ns.GetLabels()), ns.GetAnnotations()
 	return tenant != "" && annotations[SelfServiceMark] == tenant && annotations[CreatedFor] != ""
-}
-
-// IsOwner reports whether the Tenant names the user, or one of the groups, among its owners.
-func IsOwner(t *v1beta3.Tenant, user string, groups []string) bool {
-	owners := t.Spec.AccessControl.Owners
-	return slices.Contains(owners.Users, user) || sets.New(groups...).HasAny(owners.Groups...)
 }
 
 // Lists reports whether the Tenant lists the namespace.
@@ -67,12 +53,20 @@ func Lists(t *v1beta3.Tenant, namespace string) bool {
 // MarkSelfService brings the self-service annotations of one of the tenant's namespaces up to date.
 // A namespace that the Tenant lists, or that came from another tenant, stops being self-service.
 func MarkSelfService(t *v1beta3.Tenant, ns *metav1.ObjectMeta) {
-	if slices.ContainsFunc(t.Status.NamespaceReservations, func(r v1beta3.NamespaceReservation) bool { return r.UID == ns.UID }) {
+	admitted := slices.ContainsFunc(t.Status.NamespaceReservations, func(r v1beta3.NamespaceReservation) bool { return r.UID == ns.UID })
+	if admitted {
 		metav1.SetMetaDataAnnotation(ns, SelfServiceMark, t.Name)
 		metav1.SetMetaDataAnnotation(ns, CreatedFor, string(t.UID))
 	}
-	if IsSelfService(ns) && !Lists(t, ns.Name) {
-		ns.Annotations[AllowedMetadata] = allowedKeys(t.Spec.Namespaces.SelfService)
+	delete(ns.Annotations, MaxTTL)
+	if s := t.Spec.Namespaces.SelfService; IsSelfService(ns) && !Lists(t, ns.Name) {
+		if admitted && ns.Annotations[AllowedMetadata] == "" {
+			giveDefaultTTL(s, ns)
+		}
+		if s != nil && s.MaxTTL != "" {
+			ns.Annotations[MaxTTL] = s.MaxTTL
+		}
+		ns.Annotations[AllowedMetadata] = allowedKeys(s)
 	} else if IsSelfService(ns) || ns.Annotations[AllowedMetadata] != "" {
 		ns.Annotations[AllowedMetadata] = allowedKeys(nil)
 		delete(ns.Annotations, SelfServiceMark)
@@ -90,29 +84,13 @@ func allowedKeys(s *v1beta3.SelfService) string {
 	return "^(" + strings.Join(patterns, "|") + ")$"
 }
 
-// ParseTTL reads the value of the TTL annotation.
-func ParseTTL(text string) (time.Duration, error) {
-	ttl, err := time.ParseDuration(text)
-	if err != nil || ttl == 0 || !ttlFormat.MatchString(text) {
-		return 0, fmt.Errorf("%.40q is not a time to live; write hours, minutes and seconds, such as 72h or 1h30m", text)
-	}
-	return ttl, nil
-}
-
-// Expiry returns when hostfence deletes the namespace, or the zero time for never.
-func Expiry(ns metav1.Object) time.Time {
-	ttl, err := ParseTTL(ns.GetAnnotations()[TTL])
-	if err != nil || !IsSelfService(ns) {
-		return time.Time{}
-	}
-	return ns.GetCreationTimestamp().Add(ttl)
-}
-
 func validateSelfService(t *v1beta3.Tenant) (errs field.ErrorList) {
 	if s := t.Spec.Namespaces.SelfService; s != nil {
+		path := field.NewPath("spec", "namespaces", "selfService")
+		errs = validateTTLs(s, path)
 		for i, pattern := range s.AllowedMetadata {
 			if len(validation.IsQualifiedName(strings.ReplaceAll(pattern, "*", "a"))) > 0 {
-				errs = append(errs, field.Invalid(field.NewPath("spec", "namespaces", "selfService", "allowedMetadata").Index(i), pattern,
+				errs = append(errs, field.Invalid(path.Child("allowedMetadata").Index(i), pattern,
 					"write the key of a label or annotation, in which * stands for any text, such as example.com/*"))
 			}
 		}

@@ -52,6 +52,10 @@ spec:
         entry.?fieldsV1[?'f:metadata'].orValue({})))
   - name: ttl
     expression: object.metadata.?annotations[?'hostfence.dev/ttl'].orValue('1h')
+  - name: ttlWellFormed
+    expression: variables.ttl.matches('^([0-9]{1,5}h)?([0-9]{1,5}m)?([0-9]{1,5}s)?$') && variables.ttl.matches('[1-9]')
+  - name: maxTTL
+    expression: "oldObject == null ? '' : string(oldObject.metadata.annotations[?'hostfence.dev/max-ttl'].orValue(''))"
   validations:
   - expression: "!variables.confined || variables.tenant != '' && object.metadata.name.startsWith(variables.tenant + '-')"
     reason: Forbidden
@@ -67,9 +71,18 @@ spec:
     messageExpression: |-
       (variables.refusedKeys[0] + variables.refusedKeys[1])[0] +
       ': MetadataNotAllowed: owners may change only the keys in spec.namespaces.selfService.allowedMetadata of their Tenant. Ask your platform team to extend it.'
-  - expression: "!variables.ownersUpdate || variables.ttl.matches('^([0-9]{1,5}h)?([0-9]{1,5}m)?([0-9]{1,5}s)?$') && variables.ttl.matches('[1-9]')"
+  - expression: "!variables.ownersUpdate || variables.ttlWellFormed"
     reason: Forbidden
     message: "metadata.annotations[hostfence.dev/ttl]: MetadataNotAllowed: this is not a time to live; write hours, minutes and seconds, such as 72h or 1h30m."
+  # A ttl that was stored before the maximum was lowered may stay as it is.
+  - expression: |-
+      !variables.ownersUpdate || variables.maxTTL == '' || !variables.ttlWellFormed ||
+      object.metadata.?annotations[?'hostfence.dev/ttl'] == oldObject.metadata.annotations[?'hostfence.dev/ttl'] ||
+      object.metadata.?annotations[?'hostfence.dev/ttl'].hasValue() && duration(variables.ttl) <= duration(variables.maxTTL)
+    reason: Forbidden
+    messageExpression: |-
+      'metadata.annotations[hostfence.dev/ttl]: MetadataNotAllowed: the ttl must be set, and at most ' + variables.maxTTL +
+        '. Shorten it, or ask your platform team to raise spec.namespaces.selfService.maxTTL.'
   - expression: "!variables.ownersUpdate || object.metadata.?finalizers.orValue([]).all(f, f in oldObject.metadata.?finalizers.orValue([]))"
     reason: Forbidden
     message: "metadata.finalizers: MetadataNotAllowed: a finalizer would keep the namespace after its owners have lost access. Remove it."
