@@ -192,6 +192,11 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # Kustomize still builds its deprecated fields, so check has to follow them.
+      - path: internal/cli/render/
+        linters: [staticcheck]
+        text: 'SA1019: .*kustomize/api/types\.Kustomization'
 
 formatters:
   enable:

@@ -90,7 +90,7 @@ func (b *build) readSource(by manifest.Document, field string, data []byte) ([]*
 	case source.Kustomize != nil:
 		k := source.Kustomize
 		d.settings, d.ignoreMissingComponents = k.Kustomization, k.IgnoreMissingComponents
-		d.settings.Labels = []types.Label{{Pairs: k.CommonLabels, IncludeSelectors: !k.LabelWithoutSelector, IncludeTemplates: k.LabelIncludeTemplates}} //nolint:staticcheck // It is Argo CD's field of that name.
+		d.settings.Labels = []types.Label{{Pairs: k.CommonLabels, IncludeSelectors: !k.LabelWithoutSelector, IncludeTemplates: k.LabelIncludeTemplates}}
 		for _, r := range k.Replicas {
 			d.settings.Replicas = append(d.settings.Replicas, types.Replica{Name: r.Name, Count: int64(r.Count.IntValue())})
 		}

@@ -54,7 +54,7 @@ const (
 )
 
 // ClientHeaders are those that give the client's address. Their order is part of a signature's format.
-func ClientHeaders() [3]string { return [...]string{"X-Real-IP", "X-Forwarded-For", "Forwarded"} }
+func ClientHeaders() []string { return []string{"X-Real-IP", "X-Forwarded-For", "Forwarded"} }
 
 // DotSegment matches a path with a "." or ".." segment. NGINX resolves those to choose a rule but passes the path on as it came, so the
 // backend could see a path that belongs to another rule. NGINX ends a path at "#" too, and servlet containers end a segment at ";".

@@ -20,8 +20,7 @@ func (s *locationWriter) guard(rule *model.Rule, passed string) {
 	if g.Signed {
 		fromAnswer("$returned", model.ReturnedHeader)
 		s.lines("auth_request_set $id $first_id")
-		signed := model.ClientHeaders()
-		for i := range signed {
+		for i := range model.ClientHeaders() {
 			fromAnswer(fmt.Sprint("$signed_client", i), fmt.Sprint(model.ClientHeader, i))
 		}
 	}
