@@ -50,7 +50,7 @@ func Register(mgr manager.Manager, feed *watch.Feed, store reservation.Store, re
 		"/validate-namespaces":       withInventory(only("", "Namespace", decoded(namespaces.judge))),
 		"/validate-tenants":          withInventory(only(v1beta3.GroupVersion.Group, "Tenant", decoded(tenants.judge))),
 		"/validate-routeservices":    withInventory(only(v1alpha1.GroupVersion.Group, "RouteService", decoded(judgeRouteService))),
-		"/validate-hostfenceconfigs": withInventory(only(v1alpha1.GroupVersion.Group, "HostfenceConfig", decoded(judgeConfig))),
+		"/validate-hostfenceconfigs": withInventory(only(v1alpha1.GroupVersion.Group, "HostfenceConfig", decoded(tenants.judgeConfig))),
 
 		// These need no inventory, and do not wait for it.
 		"/warn-tenant-deletions": admission.HandlerFunc(tenants.warnOfDeletion),

@@ -48,7 +48,9 @@ spec:
         'detail': 'tenant ' + strings.quote(namespaceObject.metadata.labels['stakater.com/tenant']) + ' may not bind ' + s.split('/', 2)[0] + ' ' +
           [s.split('/', 2)[1]].map(name, strings.quote(name.size() > 200 ? name.substring(0, 200) + '...' : name))[0] +
           (s in variables.everybody ? ', which means everybody. Name a ServiceAccount, or ask your platform team to list it in spec.accessControl of the Tenant.' :
-           '. Members bind only ServiceAccounts and their groups. Ask your platform team to list it in spec.accessControl of the Tenant, or to set spec.accessControl.ownersMayBind: true.')
+           '. Members bind only ServiceAccounts and their groups. Ask your platform team to list it in spec.accessControl of the Tenant, or to set spec.accessControl.ownersMayBind: true.' +
+           ('accessControl.ownersMayBind' in namespaceObject.metadata.?annotations[?'rules.hostfence.dev/fromDefaults'].orValue('').split(',') ?
+             ' It is false in the HostfenceConfig\'s tenants.defaults.' : ''))
       })
   validations:
   - reason: Forbidden

@@ -20,6 +20,12 @@ const maxShown = 8
 // Impact warns of the stored objects that would be in violation once t is written. next is
 // t's compiled policy. If ctx ends first, a final warning says so.
 func (a Auditor) Impact(ctx context.Context, t *v1beta3.Tenant, next *policy.Policy) []string {
+	lines, stopped := a.impact(ctx, t, next)
+	return shorten("Impact", lines, stopped)
+}
+
+// impact returns every warning, and the error of ctx if that ended first.
+func (a Auditor) impact(ctx context.Context, t *v1beta3.Tenant, next *policy.Policy) ([]string, error) {
 	members := a.judge.Inventory.Namespaces(t.Name)
 	namespaces := slices.Clone(members)
 	for _, l := range tenancy.Namespaces(t) {
@@ -42,7 +48,7 @@ func (a Auditor) Impact(ctx context.Context, t *v1beta3.Tenant, next *policy.Pol
 		}
 	}
 	lines := append(newViolations(before, after), a.moving(namespaces, t.Name).takeovers(ctx, next, names)...)
-	return shorten("Impact", lines, cmp.Or(err, ctx.Err()))
+	return lines, cmp.Or(err, ctx.Err())
 }
 
 // Move warns of the stored objects that would be in violation once the namespace is the tenant's.

@@ -17,7 +17,6 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
-	"github.com/hostfence/hostfence/internal/cli/cluster"
 	"github.com/hostfence/hostfence/internal/hosts/policy"
 	"github.com/hostfence/hostfence/internal/tenancy/quota"
 )
@@ -26,6 +25,7 @@ import (
 type description struct {
 	Tenant      string               `json:"tenant"`
 	Namespaces  []tenantNamespace    `json:"namespaces"`
+	Members     []grant              `json:"members"`
 	SelfService *v1beta3.SelfService `json:"selfService,omitempty"`
 	// Hosts is nil if the tenant may use any name that is free.
 	Hosts      *v1beta3.HostValidationConfig `json:"hosts,omitempty"`
@@ -33,7 +33,10 @@ type description struct {
 	Gateways   v1beta3.OpenListeners         `json:"gateways"`
 	// Quota is nil if the tenant names none.
 	Quota *quotaUse `json:"quota,omitempty"`
-	// An empty list allows everything.
+	Rules []rule    `json:"rules"`
+	// FromDefaults are the fields that the HostfenceConfig's tenants.defaults gives.
+	FromDefaults []string `json:"fromDefaults,omitempty"`
+	// Rules has these too. An empty list allows everything.
 	Registries            []string `json:"registries,omitempty"`
 	StorageClasses        []string `json:"storageClasses,omitempty"`
 	IngressClasses        []string `json:"ingressClasses,omitempty"`
@@ -60,10 +63,11 @@ func (o *memberOptions) describe(cmd *cobra.Command, args []string) error {
 	if len(args) > 0 {
 		o.tenant = args[0]
 	}
-	c, t, err := o.open(cmd.Context(), o.overrides.Context.Namespace)
+	m, err := o.open(cmd.Context(), cmd, o.overrides.Context.Namespace)
 	if err != nil {
 		return err
 	}
+	c, t := m.client, m.tenant
 	allowed := func(list *v1beta3.AllowList) []string { return ptr.Deref(list, v1beta3.AllowList{}).Allowed }
 	s := t.Spec
 	d := description{
@@ -71,25 +75,23 @@ func (o *memberOptions) describe(cmd *cobra.Command, args []string) error {
 		Registries: allowed(s.ImageRegistries), StorageClasses: allowed(s.StorageClasses), IngressClasses: allowed(s.IngressClasses),
 		GatewayClasses: allowed(s.GatewayClasses), PriorityClasses: allowed(s.PodPriorityClasses),
 		DeniedServiceAccounts: ptr.Deref(s.ServiceAccounts, v1beta3.DenyList{}).Denied,
+		Members:               grantsOf(t), Rules: rulesOf(t), FromDefaults: t.Defaulted.Paths,
 	}
 	if d.Namespaces, err = namespacesOf(cmd.Context(), c, t); err != nil {
 		return err
 	}
-	snapshot, err := cluster.New(cmd.Context(), o.settings, c)
-	if err != nil {
-		return err
-	}
-	if d.Gateways, err = gatewaysOpenTo(cmd.Context(), c, snapshot.Gateway, t.Status.SharedGateways, d.Namespaces); err != nil {
+	if d.Gateways, err = gatewaysOpenTo(cmd.Context(), c, m.settings.Gateway, t.Status.SharedGateways, d.Namespaces); err != nil {
 		return err
 	}
 	return writeAs(o.output, cmd.OutOrStdout(), d, writeDescription)
 }
 
 func writeDescription(w io.Writer, d description) error {
+	defaulted := v1beta3.Defaulted{Paths: d.FromDefaults}
 	var namespaces []string
 	used := 0
 	for _, ns := range d.Namespaces {
-		namespaces = append(namespaces, fmt.Sprintf("%s (%s)", ns.Name, ns.Kind))
+		namespaces = append(namespaces, marked(fmt.Sprintf("%s (%s)", ns.Name, ns.Kind), ns.fromDefaults))
 		if ns.Kind == "self-service" {
 			used++
 		}
@@ -99,9 +101,12 @@ func writeDescription(w io.Writer, d description) error {
 	}
 	selfService := []string{"off"}
 	if s := d.SelfService; s != nil {
-		selfService = []string{fmt.Sprintf("%d of %d namespaces", used, s.Max), "labels and annotations: " + quotedList(s.AllowedMetadata, "none")}
+		selfService = []string{
+			marked(fmt.Sprintf("%d of %d namespaces", used, s.Max), defaulted.Sets("namespaces.selfService.max")),
+			marked("labels and annotations: "+quotedList(s.AllowedMetadata, "none"), defaulted.Sets("namespaces.selfService.allowedMetadata")),
+		}
 	}
-	hosts := policy.For(&v1beta3.Tenant{Spec: v1beta3.TenantSpec{HostValidationConfig: d.Hosts}}).At(time.Now())
+	hosts := policy.For(&v1beta3.Tenant{Spec: v1beta3.TenantSpec{HostValidationConfig: d.Hosts}, Defaulted: defaulted}).At(time.Now())
 	allowance := "Allowed: any name that no other tenant holds."
 	if len(hosts.Errors) > 0 {
 		allowance = "Allowed: no new name, since the policy is invalid."
@@ -109,22 +114,23 @@ func writeDescription(w io.Writer, d description) error {
 		allowance = lines[0]
 	}
 	hostLines := []string{fmt.Sprintf("%d in use", d.HostsInUse), allowance}
-	for _, e := range hosts.Exceptions() {
-		hostLines = append(hostLines, fmt.Sprintf("%q %s.", e.Host, e.Terms()))
+	if grants := hosts.DefaultGrants(); len(grants) > 0 {
+		hostLines = append(hostLines, "From the defaults: "+strings.Join(grants, ", ")+".")
 	}
+	for _, e := range hosts.Exceptions() {
+		hostLines = append(hostLines, marked(fmt.Sprintf("%q %s.", e.Host, e.Terms()), hosts.FromDefaults("exceptions")))
+	}
+	quotaLines := d.Quota.lines()
+	quotaLines[0] = marked(quotaLines[0], defaulted.Sets("quota"))
 	return writeSections(w, 19, []section{
 		textSection("Tenant:", d.Tenant),
 		textSection("Namespaces:", namespaces...),
+		textSection("Members:", grantLines(d.Members)...),
 		textSection("Self-service:", selfService...),
 		textSection("Hosts:", hostLines...),
 		textSection("Gateways:", listenerLines(d.Gateways)...),
-		textSection("Quota:", d.Quota.lines()...),
-		textSection("Registries:", quotedList(d.Registries, "any")),
-		textSection("Storage classes:", quotedList(d.StorageClasses, "any")),
-		textSection("Ingress classes:", quotedList(d.IngressClasses, "any")),
-		textSection("Gateway classes:", quotedList(d.GatewayClasses, "any")),
-		textSection("Priority classes:", quotedList(d.PriorityClasses, "any")),
-		textSection("Denied accounts:", quotedList(d.DeniedServiceAccounts, "none")),
+		textSection("Quota:", quotaLines...),
+		textSection("Rules:", ruleLines(d.Rules)...),
 	})
 }
 

@@ -103,6 +103,7 @@ func (o *explainOptions) gather(cmd *cobra.Command, host hostname.Name) (*cluste
 	if err = cmp.Or(err, namespaceErr); err != nil {
 		return nil, "", err
 	}
+	warnOfHiddenDefaults(cmd, snapshot)
 	s, err := snapshot.Load(cmd.Context(), cluster.Scope{Reach: cluster.Visible, Namespaces: []string{namespace}, Tenant: o.tenant, Host: host})
 	return s, namespace, err
 }

@@ -97,7 +97,7 @@ func (o *memberOptions) readAll(ctx context.Context, r *historyReport) error {
 }
 
 func (o *memberOptions) readOwn(ctx context.Context, r *historyReport) error {
-	c, tenant, err := o.open(ctx, o.overrides.Context.Namespace)
+	c, tenant, err := o.readTenant(ctx, o.overrides.Context.Namespace)
 	if err != nil {
 		return err
 	}

@@ -94,10 +94,17 @@ func (in *inputs) snapshot(cmd *cobra.Command, live bool) (s *cluster.Snapshot, 
 	if s, err = cluster.New(cmd.Context(), in.settings, c); s.IngressClassesHidden {
 		cmd.PrintErrln("hostfence: you may not list IngressClasses, so an Ingress's wildcard may take more names than is reported")
 	}
+	warnOfHiddenDefaults(cmd, s)
 	if s.RouteDomainsHidden {
 		cmd.PrintErrln("hostfence: you may not read OpenShift's ingress domain; set --route-domains if Routes use subdomains or generated hosts")
 	}
 	return s, err
+}
+
+func warnOfHiddenDefaults(cmd *cobra.Command, s *cluster.Snapshot) {
+	if s.DefaultsHidden {
+		cmd.PrintErrln("hostfence: you may not read " + v1beta3.DefaultsField + ", so what it gives a Tenant is missing here")
+	}
 }
 
 // load reads the Tenants of the files, and then the cluster if live is true.

@@ -19,6 +19,7 @@ import (
 
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/cli/cluster"
+	"github.com/hostfence/hostfence/internal/settings"
 	"github.com/hostfence/hostfence/internal/tenancy"
 )
 
@@ -33,9 +34,31 @@ func (o *memberOptions) bind(cmd *cobra.Command) {
 	o.bindCluster(cmd)
 }
 
-// open connects, and reads the Tenant that --tenant names. Without that flag it is the user's only
+// membership is a user's view of their tenant.
+type membership struct {
+	client   *cluster.Client
+	settings *settings.Settings
+	// tenant has the spec in force.
+	tenant *v1beta3.Tenant
+}
+
+// open adds the settings and the defaults to what readTenant returns.
+func (o *memberOptions) open(ctx context.Context, cmd *cobra.Command, namespace string) (*membership, error) {
+	c, tenant, err := o.readTenant(ctx, namespace)
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := cluster.New(ctx, o.settings, c)
+	if err != nil {
+		return nil, err
+	}
+	warnOfHiddenDefaults(cmd, snapshot)
+	return &membership{client: c, settings: snapshot.Settings, tenant: snapshot.InForce(tenant)}, nil
+}
+
+// readTenant connects, and reads the Tenant that --tenant names, as it is written. Without that flag it is the user's only
 // Tenant, or else the one with the longest name that namespace begins with.
-func (o *memberOptions) open(ctx context.Context, namespace string) (*cluster.Client, *v1beta3.Tenant, error) {
+func (o *memberOptions) readTenant(ctx context.Context, namespace string) (*cluster.Client, *v1beta3.Tenant, error) {
 	c, err := o.connect()
 	if err != nil {
 		return nil, nil, err
@@ -92,6 +115,8 @@ type tenantNamespace struct {
 
 	// labels has only those that are certain, if the user may not read the namespace.
 	labels map[string]string
+	// fromDefaults is true if the defaults list it.
+	fromDefaults bool
 }
 
 // namespacesOf reads the tenant's namespaces one by one, since a member may not list namespaces.
@@ -115,6 +140,10 @@ func namespacesOf(ctx context.Context, c client.Reader, t *v1beta3.Tenant) ([]te
 			entry.Kind = "sandbox"
 		case tenancy.Lists(t, name):
 			entry.Kind = "listed"
+			entry.fromDefaults = t.Defaulted.Sets("namespaces.withTenantPrefix")
+			if slices.Contains(t.Spec.Namespaces.WithoutTenantPrefix, name) {
+				entry.fromDefaults = t.Defaulted.Sets("namespaces.withoutTenantPrefix")
+			}
 		}
 		if expiry := tenancy.Expiry(&ns); !expiry.IsZero() {
 			entry.Expires = &metav1.Time{Time: expiry}

@@ -79,10 +79,11 @@ func (o *namespaceOptions) runOnNamespace(act func(context.Context, client.Clien
 		ctx, cancel := context.WithTimeout(cmd.Context(), o.timeout)
 		defer cancel()
 		name := args[0]
-		c, tenant, err := o.open(ctx, name)
+		m, err := o.open(ctx, cmd, name)
 		if err != nil {
 			return err
 		}
+		c, tenant := m.client, m.tenant
 		if !strings.HasPrefix(name, tenant.Name+"-") {
 			name = tenant.Name + "-" + name
 		}
@@ -227,11 +228,11 @@ func (o *namespaceOptions) remove(ctx context.Context, c client.Client, tenant *
 }
 
 func (o *namespaceOptions) list(cmd *cobra.Command, _ []string) error {
-	c, tenant, err := o.open(cmd.Context(), o.overrides.Context.Namespace)
+	m, err := o.open(cmd.Context(), cmd, o.overrides.Context.Namespace)
 	if err != nil {
 		return err
 	}
-	all, err := namespacesOf(cmd.Context(), c, tenant)
+	all, err := namespacesOf(cmd.Context(), m.client, m.tenant)
 	if err != nil {
 		return err
 	}

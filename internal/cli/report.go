@@ -33,7 +33,8 @@ func writeReport(w io.Writer, s *cluster.State, r check.Report) error {
 		}
 	}
 	for _, tenant := range sets.List(refused) {
-		_, _ = fmt.Fprintf(out, "\nTenant %q. %s\n", tenant, printable(s.Inventory.Policy(tenant).Allowance()[0]))
+		p := s.Inventory.Policy(tenant)
+		_, _ = fmt.Fprintf(out, "\nTenant %q. %s\n", tenant, printable(strings.TrimSpace(p.Allowance()[0]+" "+p.DefaultGrantsNote())))
 	}
 	if len(r.Findings) > 0 {
 		_, _ = fmt.Fprintln(out)

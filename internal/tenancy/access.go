@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/api/v1beta3"
 )
 
@@ -115,7 +116,7 @@ type givenRole struct {
 
 func givenRoles(in Inputs) []givenRole { return append(readerRole(in), watcherRoles(in)...) }
 
-// readerRole lets members read what the settings allow: their Tenant and the GatewayClasses, and all namespaces.
+// readerRole lets members read what the settings allow: their Tenant, its defaults and the GatewayClasses, and all namespaces.
 func readerRole(in Inputs) []givenRole {
 	var rules []rbacv1.PolicyRule
 	if in.ReadableByMembers {
@@ -128,6 +129,10 @@ func readerRole(in Inputs) []givenRole {
 			APIGroups: []string{"gateway.networking.k8s.io"},
 			Resources: []string{"gatewayclasses"},
 			Verbs:     []string{"get", "list", "watch"},
+		}, {
+			APIGroups: []string{v1alpha1.GroupVersion.Group},
+			Resources: []string{"lastdefaults"},
+			Verbs:     []string{"get"},
 		}}
 	}
 	if in.NamespacesVisible {

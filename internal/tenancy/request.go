@@ -47,7 +47,11 @@ func ReviewRequest(t *v1beta3.Tenant, ns *metav1.ObjectMeta, own string, listedB
 	review("metadata.annotations", annotations, given.Annotations)
 	if text, set := ns.Annotations[TTL]; set {
 		if problem := ttlProblem(t.Spec.Namespaces.SelfService, text); problem != "" {
-			all = append(all, Refusal{"metadata.annotations[" + TTL + "]", ReasonMetadataNotAllowed, problem + "."})
+			problem += "."
+			if _, malformed := ParseTTL(text); malformed == nil {
+				problem += t.Defaulted.Note("namespaces.selfService.maxTTL")
+			}
+			all = append(all, Refusal{"metadata.annotations[" + TTL + "]", ReasonMetadataNotAllowed, problem})
 		}
 	}
 	if len(ns.Finalizers) > 0 {
@@ -74,7 +78,7 @@ func nameProblem(t *v1beta3.Tenant, name, own string, listedBy []string) string 
 
 func metadataAllowance(t *v1beta3.Tenant) string {
 	return fmt.Sprintf("Allowed: %q, except what the Tenant or hostfence sets. For anything else, ask your platform team to extend spec.namespaces.selfService.allowedMetadata.",
-		t.Spec.Namespaces.SelfService.AllowedMetadata)
+		t.Spec.Namespaces.SelfService.AllowedMetadata) + t.Defaulted.Note("namespaces.selfService.allowedMetadata")
 }
 
 // ReviewCount refuses one more self-service namespace if the tenant has its max. Read the tenant's
@@ -92,7 +96,7 @@ func ReviewCount(t *v1beta3.Tenant, name string, namespaces []metav1.PartialObje
 	if limit := int(t.Spec.Namespaces.SelfService.Max); others.Delete(name).Len() >= limit {
 		return []Refusal{{"metadata.name", ReasonLimitReached, fmt.Sprintf(
 			"tenant %q may not create %q: the limit of self-service namespaces is %d, and it has %d. Delete one, or ask your platform team to raise spec.namespaces.selfService.max.",
-			t.Name, name, limit, others.Len())}}
+			t.Name, name, limit, others.Len()) + t.Defaulted.Note("namespaces.selfService.max")}}
 	}
 	return nil
 }

@@ -28,19 +28,22 @@ func IsOwner(t *v1beta3.Tenant, user string, groups []string) bool {
 // ReviewOwner refuses a name that none of an owner's entries in accessControl.bindings matches.
 // It has nothing to say about a user who is no owner at all: ask IsOwner.
 func ReviewOwner(t *v1beta3.Tenant, user string, groups []string, name string) []Refusal {
-	patterns := sets.New[string]()
+	patterns, note := sets.New[string](), ""
 	for _, g := range ownerGrantsOf(t, user, groups) {
 		if g.Namespaces == nil || MatchesAny(g.Namespaces, name) {
 			return nil
 		}
 		patterns.Insert(g.Namespaces...)
+		if t.Defaulted.Has(g.Field.String()) {
+			note = t.Defaulted.Note("accessControl.bindings")
+		}
 	}
 	if len(patterns) == 0 {
 		return nil
 	}
 	return []Refusal{{"metadata.name", ReasonNameNotAllowed, fmt.Sprintf(
 		"in tenant %q you own only the namespaces that match %s, and not %q. Use such a name, or ask your platform team to extend spec.accessControl.bindings.",
-		t.Name, nameSome(sets.List(patterns)), name)}}
+		t.Name, nameSome(sets.List(patterns)), name) + note}}
 }
 
 // selfServiceOwners returns those of the grants that come with the rights of self-service. RBAC cannot limit

@@ -45,6 +45,9 @@ var _ = Describe("The samples", Ordered, ContinueOnFailure, func() {
 			case "docs/start.md":
 				Expect(samples).To(ContainElement(HaveField("Transcript", ContainSubstring("denied the request"))), "the start page reaches a denial")
 			}
+			if strings.Contains(string(text), "    defaults:\n") {
+				isolateDefaults(ctx, cluster)
+			}
 			for _, s := range samples {
 				By(fmt.Sprintf("applying %s:%d", name, s.line))
 				if s.Transcript != "" {
@@ -56,6 +59,21 @@ var _ = Describe("The samples", Ordered, ContinueOnFailure, func() {
 		})
 	}
 })
+
+// isolateDefaults gives a page that sets defaults a cluster without a HostfenceConfig or Tenants, and keeps the defaults from later pages.
+func isolateDefaults(ctx context.Context, cluster *Cluster) {
+	kubectl := func(ctx context.Context, args ...string) string {
+		output, err := cluster.Kubectl(ctx, "", args...)
+		Expect(err).NotTo(HaveOccurred(), output)
+		return output
+	}
+	kubectl(ctx, "delete", "hostfenceconfigs,tenants", "--all")
+	DeferCleanup(func(ctx context.Context) {
+		kubectl(ctx, "patch", "hostfenceconfig", "cluster", "--type=merge", "-p", `{"spec": null}`)
+		Eventually(kubectl).WithArguments(ctx, "get", "lastdefaults", "-o", "jsonpath={.items[*].spec.defaults}").Should(BeEmpty())
+		kubectl(ctx, "delete", "hostfenceconfig", "cluster")
+	})
+}
 
 func apply(ctx context.Context, cluster *Cluster, s sample) {
 	var (

@@ -66,7 +66,7 @@ var _ = Describe("A tenant's owner", func() {
 Quota:             %s
                    pods: 2 of 1 used, 0 left
                    requests.cpu: 600m of 1 used, 400m left
-Registries:`, t.name)))
+Rules:`, t.name)))
 		Expect(t.hostfence("describe", "-o", "yaml")).To(ContainSubstring("  left:\n    pods: \"0\"\n    requests.cpu: 400m\n"))
 
 		t.editTenant(func(s *v1beta3.TenantSpec) { s.Quota = "absent" })
@@ -76,7 +76,7 @@ Quota:             absent
                    pods: 2 of 1 used, 0 left
                    requests.cpu: 600m of 1 used, 400m left
                    There is no Quota "absent". Until it is created, any earlier limits stay and no new namespace is opened to members.
-Registries:`))
+Rules:`))
 		listed, err := t.hostfence("audit", "-n", t.namespaces[0])
 		Expect(err).To(HaveOccurred())
 		Expect(listed).To(MatchRegexp(`spec\.quota +absent +QuotaNotFound`))

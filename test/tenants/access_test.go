@@ -122,7 +122,7 @@ var _ = Describe("Access", func() {
 		Expect(cluster.Edit(ctx, role, func() { role.Rules[0].ResourceNames = nil })).To(Succeed())
 		Eventually(func(g Gomega) {
 			g.Expect(cluster.Get(ctx, reader, role)).To(Succeed())
-			g.Expect(role.Rules).To(ConsistOf(HaveField("ResourceNames", ConsistOf(t.Name)), HaveField("Resources", ConsistOf("gatewayclasses"))))
+			g.Expect(role.Rules).To(ConsistOf(HaveField("ResourceNames", ConsistOf(t.Name)), HaveField("Resources", ConsistOf("gatewayclasses")), HaveField("Resources", ConsistOf("lastdefaults"))))
 		}).Should(Succeed())
 	})
 

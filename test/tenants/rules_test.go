@@ -64,10 +64,10 @@ var _ = Describe("A Tenant's rules", func() {
 		bad := pod(ns, badImage)
 		bad.Spec.ServiceAccountName, bad.Spec.PriorityClassName, bad.Spec.HostNetwork = "", "system-node-critical", true
 		Expect(cluster.DryRun(ctx, bad)).To(MatchError(HaveSuffix("denied request: " + strings.ReplaceAll(
-			`spec.containers[0].image: RegistryNotAllowed: tenant "T" may not use "quay.io/web". Allowed: "ghcr.io/red", "registry.example.com:5000", "docker.io/library/nginx". `+
-				`spec.priorityClassName: PriorityClassNotAllowed: tenant "T" may not use "system-node-critical". Allowed: "", "normal". `+
-				`spec.serviceAccountName: ServiceAccountDenied: tenant "T" may not use "default". Allowed: any but "default". `+
-				`spec.hostNetwork: HostPortDenied: tenant "T" may not use "true". Allowed: a containerPort behind a Service.`, `"T"`, `"`+t.Name+`"`))))
+			`spec.containers[0].image: RegistryNotAllowed: tenant "T" may not use "quay.io/web". Allowed: "ghcr.io/red", "registry.example.com:5000", "docker.io/library/nginx". The rule is imageRegistries in the Tenant. `+
+				`spec.priorityClassName: PriorityClassNotAllowed: tenant "T" may not use "system-node-critical". Allowed: "", "normal". The rule is podPriorityClasses in the Tenant. `+
+				`spec.serviceAccountName: ServiceAccountDenied: tenant "T" may not use "default". Allowed: any but "default". The rule is serviceAccounts in the Tenant. `+
+				`spec.hostNetwork: HostPortDenied: tenant "T" may not use "true". Allowed: a containerPort behind a Service. The rule is network.denyHostPorts in the Tenant.`, `"T"`, `"`+t.Name+`"`))))
 		bad.Namespace = "kube-system"
 		Expect(cluster.DryRun(ctx, bad)).To(Succeed())
 

@@ -205,18 +205,28 @@ var _ = Describe("Self-service", func() {
 		Expect(hostfence("describe")).To(Equal(fmt.Sprintf(`Tenant:            %[1]s
 Namespaces:        %[1]s-dev (listed)
                    %[1]s-pr (self-service)
+Members:           owner: users %[2]q, "system:serviceaccount:%[3]s:ci"
+                   editor: users "%[1]s-editor"
 Self-service:      1 of 2 namespaces
                    labels and annotations: "example.com/*", "*.dev/*"
 Hosts:             0 in use
                    Allowed: anything in or under "%[1]s.example.com".
 Gateways:          none
 Quota:             none
-Registries:        any
-Storage classes:   "standard"
-Ingress classes:   any
-Gateway classes:   any
-Priority classes:  any
-Denied accounts:   none`, t.Name)))
+Rules:             accessControl.ownersMayBind: false
+                   gatewayClasses.allowed: any
+                   imageRegistries.allowed: any
+                   ingressClasses.allowed: any
+                   namespaces.metadata.common.labels: {"cost-centre":"42"}
+                   network.denyExternalIPs: true
+                   network.denyHostPorts: false
+                   network.denyNodePorts: false
+                   network.isolate: false
+                   podPriorityClasses.allowed: any that does not begin with "system-"
+                   podSecurity.level: baseline, unless the namespace or the cluster has another
+                   rulesMode: Enforce
+                   serviceAccounts.denied: none
+                   storageClasses.allowed: "standard"`, t.Name, t.owner(), home)))
 		for complaint, args := range map[string][]string{"not a self-service namespace": {"delete", "dev"}, "MetadataNotAllowed": {"create", "x", "--label", "a=b"}} {
 			output, err := hostfence(append([]string{"namespace"}, args...)...)
 			Expect(err).To(MatchError("exit status 1"), output)

@@ -38,8 +38,13 @@ func Explain(ctx context.Context, s *cluster.State, tenant, namespace string, na
 	}
 	f := review.Findings[0]
 	e := Explanation{Admitted: !review.Denies(f), Hairpin: hairpin(p, name)}
+	var inherited v1beta3.Defaulted
+	if t := s.Tenant(tenant); t != nil {
+		inherited = t.Defaulted
+	}
+	e.Hairpin += markDefault(inherited.Sets("routeServices.hairpinning"))
 	if p.RequiredService.Name != "" {
-		e.Required = fmt.Sprintf("RouteService %q, first, for every request on hostfence's gateway", p.RequiredService)
+		e.Required = fmt.Sprintf("RouteService %q, first, for every request on hostfence's gateway", p.RequiredService) + markDefault(inherited.Sets("routeServices.required"))
 	}
 	if own := s.Inventory.Namespaces(tenant); len(own) > 0 && !slices.Contains(own, namespace) {
 		namespace = own[0]
@@ -51,10 +56,10 @@ func Explain(ctx context.Context, s *cluster.State, tenant, namespace string, na
 	case !e.Admitted:
 		e.Verdict, e.Remedy = fmt.Sprintf("no, %s: %s", f.Reason, p.Violation(f).Detail), remedy(p, name, f)
 	case f.Reason != "":
-		e.Verdict, e.Remedy = fmt.Sprintf("only in Warn mode, %s: %s", f.Reason, p.Violation(f).Detail), remedy(p, name, f)
+		e.Verdict, e.Remedy = fmt.Sprintf("only in Warn mode%s, %s: %s", markDefault(p.FromDefaults("mode")), f.Reason, p.Violation(f).Detail), remedy(p, name, f)
 	case p.ExceptionWarning(f) != "":
 		exception, _ := p.Hosts.Exception(f.Claim)
-		e.Verdict = "yes, but " + exception.Terms()
+		e.Verdict = "yes, but " + exception.Terms() + markDefault(p.FromDefaults("exceptions"))
 	case p.Hosts.Open():
 		e.Verdict = "yes, because the policy has no grant, so every name passes"
 	default:
@@ -63,7 +68,7 @@ func Explain(ctx context.Context, s *cluster.State, tenant, namespace string, na
 		if grant.Field == "allowedRegex" {
 			entry = policy.Backquote(grant.Entry)
 		}
-		e.Verdict = fmt.Sprintf("yes, by %s in %s", entry, grant.Field)
+		e.Verdict = fmt.Sprintf("yes, by %s in %s", entry, grant.Field) + markDefault(p.FromDefaults(grant.Field))
 	}
 	if unconfirmed {
 		e.Verdict += ", unless somebody else has it: you may neither see that nor try it in a dry run"
@@ -71,16 +76,31 @@ func Explain(ctx context.Context, s *cluster.State, tenant, namespace string, na
 	return e, nil
 }
 
+// markDefault ends a statement that rests on the HostfenceConfig's tenants.defaults.
+func markDefault(fromDefaults bool) string {
+	if fromDefaults {
+		return " (from the defaults)"
+	}
+	return ""
+}
+
 func remedy(p *policy.Policy, name hostname.Name, f policy.Finding) string {
 	where := fmt.Sprintf("%s of Tenant %q", configField, p.Tenant)
+	if grants := p.DefaultGrants(); len(grants) > 0 {
+		where += "; what it sets replaces the defaults' " + strings.Join(grants, " or ")
+	}
 	switch f.Reason {
 	case v1beta3.HostNotAllowed:
 		return fmt.Sprintf("add %q to allowed, or a domain above it to allowedDomains, in %s", name, where)
 	case v1beta3.WildcardDenied:
-		if p.Hosts.Open() || p.Hosts.Grant(name).Rank != policy.None {
-			return "unset denyWildcards in " + where
+		lift := "unset denyWildcards"
+		if p.FromDefaults("denyWildcards") {
+			lift = "set denyWildcards: false"
 		}
-		return fmt.Sprintf("unset denyWildcards and add %q to allowed in %s", name, where)
+		if p.Hosts.Open() || p.Hosts.Grant(name).Rank != policy.None {
+			return lift + " in " + where
+		}
+		return fmt.Sprintf("%s and add %q to allowed in %s", lift, name, where)
 	case v1beta3.HostClaimed:
 		if f.Detail == (ownership.Conflict{Obstacle: ownership.UsedOutside}).Detail() {
 			return fmt.Sprintf("remove the name from %s, or add it to allowed in %s", f.Holder, where)

@@ -49,7 +49,7 @@ func TestWorkloadsAsPeopleWriteThem(t *testing.T) {
 	const (
 		deployment = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\n"
 		spec       = "spec:\n  replicas: %s\n  template: {spec: {containers: [{name: web, image: nginx, resources: {limits: {cpu: %s}}}]}}"
-		nginx      = `violation 6 spec.template.spec.containers[0].image: tenant "shop" may not use "nginx". Allowed: "ghcr.io".`
+		nginx      = `violation 6 spec.template.spec.containers[0].image: tenant "shop" may not use "nginx". Allowed: "ghcr.io". The rule is imageRegistries in the Tenant.`
 		replicas   = `notJudged 5 spec.replicas: "${N}" holds a variable; substitute variables first, as with "flux envsubst" or "oc process".`
 		quantity   = "unreadable 6: spec.template.spec.containers[0].resources.limits.cpu: it must be a quantity such as 500m or 1Gi"
 	)
@@ -92,7 +92,7 @@ objects:
 	)
 	for parameter, want := range map[string][]string{
 		", value: ghcr.io/web":                  nil,
-		", value: nginx":                        {"violation" + field + `tenant "shop" may not use "nginx:1". Allowed: "ghcr.io".`},
+		", value: nginx":                        {"violation" + field + `tenant "shop" may not use "nginx:1". Allowed: "ghcr.io". The rule is imageRegistries in the Tenant.`},
 		"":                                      {unresolved},
 		", value: '', required: true":           {unresolved},
 		", generate: expression, from: '[a-z]'": {unresolved},

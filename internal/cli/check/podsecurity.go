@@ -39,7 +39,7 @@ func PodOf(object runtime.Object) (meta *metav1.ObjectMeta, spec *corev1.PodSpec
 
 // podSecurityViolations returns what Kubernetes holds against the object's Pods in the namespace, and did not against
 // those of stored, which may be nil. The level that the namespace only warns of counts if it is the Tenant's.
-func podSecurityViolations(ns *metav1.ObjectMeta, mode v1beta3.Mode, object, stored runtime.Object) (all []rulepolicy.Violation) {
+func podSecurityViolations(ns *metav1.ObjectMeta, t *v1beta3.Tenant, object, stored runtime.Object) (all []rulepolicy.Violation) {
 	meta, spec := PodOf(object)
 	if spec == nil {
 		return nil
@@ -47,8 +47,12 @@ func podSecurityViolations(ns *metav1.ObjectMeta, mode v1beta3.Mode, object, sto
 	open := psa.LevelVersion{Level: psa.LevelPrivileged, Version: psa.LatestVersion()}
 	policy, _ := psa.PolicyToEvaluate(ns.Labels, psa.Policy{Enforce: open, Audit: open, Warn: open}) // A malformed label counts as restricted.
 	level, enforced := policy.Enforce, true
-	if mode == v1beta3.ModeWarn && len(failedChecks(level, meta, spec)) == 0 && rules.PodSecurityLabels(ns).Has(psa.WarnLevelLabel) {
+	if t.Spec.RulesMode == v1beta3.ModeWarn && len(failedChecks(level, meta, spec)) == 0 && rules.PodSecurityLabels(ns).Has(psa.WarnLevelLabel) {
 		level, enforced = policy.Warn, false
+	}
+	where := ""
+	if level.Level == psa.Level(t.Spec.PodSecurity.Level) {
+		where = t.Defaulted.Note("podSecurity.level")
 	}
 	var before []psapolicy.CheckResult
 	if storedMeta, storedSpec := PodOf(stored); storedSpec != nil {
@@ -64,8 +68,8 @@ func podSecurityViolations(ns *metav1.ObjectMeta, mode v1beta3.Mode, object, sto
 		}
 		all = append(all, rulepolicy.Violation{
 			Field: podPath(object), Reason: ReasonPodSecurity, Value: failed.ForbiddenReason, AlwaysDenied: enforced,
-			Detail: fmt.Sprintf("Pod Security %q refuses %s (%s). To permit it, the Tenant needs spec.podSecurity.level: %s.",
-				level.String(), failed.ForbiddenReason, failed.ForbiddenDetail, needed),
+			Detail: fmt.Sprintf("Pod Security %q refuses %s (%s).%s To permit it, the Tenant needs spec.podSecurity.level: %s.",
+				level.String(), failed.ForbiddenReason, failed.ForbiddenDetail, where, needed),
 		})
 	}
 	return all

@@ -44,7 +44,7 @@ func RulesByTenant(s *cluster.State) map[string]*Rules {
 // violations are those of writing the object in place of stored, which is nil for creating it.
 func (r *Rules) violations(ctx context.Context, kind rulepolicy.Kind, namespace string, object, stored runtime.Object) []rulepolicy.Violation {
 	return append(kind.Judge(ctx, r.Namespace(namespace), object, stored),
-		podSecurityViolations(r.WithPodSecurity(namespace), r.Mode, object, stored)...)
+		podSecurityViolations(r.WithPodSecurity(namespace), r.tenant, object, stored)...)
 }
 
 // StoredViolations are those of creating a stored object again, as its maker would. It may change the object.

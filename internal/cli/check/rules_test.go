@@ -15,14 +15,14 @@ func TestAViolationOfARuleBecomesAFinding(t *testing.T) {
 		hostPID = "host namespaces (hostPID=true). To permit it, the Tenant needs spec.podSecurity.level: privileged."
 		images  = "imageRegistries: {allowed: [ghcr.io]}"
 		pod     = "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec:\n  containers:\n  - name: web\n    image: %s\n"
-		nginx   = `7 spec.containers[0].image RegistryNotAllowed: tenant "shop" may not use "nginx". Allowed: "ghcr.io".`
+		nginx   = `7 spec.containers[0].image RegistryNotAllowed: tenant "shop" may not use "nginx". Allowed: "ghcr.io". The rule is imageRegistries in the Tenant.`
 	)
 	for name, c := range map[string]struct{ rules, image, want string }{
 		"it is on the line of its field": {images, "nginx", "violation " + nginx},
 		"Warn admits it":                 {images + ", rulesMode: Warn", "nginx", "warning " + nginx + " Admitted because rulesMode is Warn."},
 		"a field that may get a default is a warning on the line of its parent": {
 			"podPriorityClasses: {allowed: [normal]}", "nginx",
-			`warning 4 spec.priorityClassName PriorityClassNotAllowed: tenant "shop" may not leave it unset. Allowed: "normal". ` +
+			`warning 4 spec.priorityClassName PriorityClassNotAllowed: tenant "shop" may not leave it unset. Allowed: "normal". The rule is podPriorityClasses in the Tenant. ` +
 				"Denied unless the cluster fills in one of these as its default.",
 		},
 		"a variable is not judged": {

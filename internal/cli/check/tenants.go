@@ -40,6 +40,9 @@ func (c *checker) checkTenants(ctx context.Context) {
 }
 
 func tenantFinding(t *cluster.Tenant, level Level, field, reason, message string) Finding {
+	if t.Defaulted.Has(field) {
+		message = "in " + v1beta3.DefaultsField + ": " + message
+	}
 	f := finding(level, t.Document.At(field), claims.Ref{Kind: "Tenant", Name: t.Name}, field, reason, message)
 	f.Tenant = t.Name
 	return f

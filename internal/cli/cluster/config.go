@@ -15,11 +15,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
+	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/cli/decode"
 	"github.com/hostfence/hostfence/internal/cli/manifest"
 	"github.com/hostfence/hostfence/internal/cli/render"
 	"github.com/hostfence/hostfence/internal/inventory/watch"
 	"github.com/hostfence/hostfence/internal/settings"
+	"github.com/hostfence/hostfence/internal/tenancy/defaults"
 )
 
 // ConfigKind is the kind that holds the settings.
@@ -36,7 +38,12 @@ type Config struct {
 	// These are true if the cluster refused to show its IngressClasses, and OpenShift its routers' domains.
 	IngressClassesHidden, RouteDomainsHidden bool
 
+	// DefaultsHidden is true if the cluster refused to show the Tenants' defaults, so that it may have some.
+	DefaultsHidden bool
+
 	inputs settings.Inputs
+	// storedDefaults are the cluster's, even if a file has others.
+	storedDefaults *defaults.Defaults
 }
 
 // fetch reads what the user may read.
@@ -46,14 +53,20 @@ func (c *Config) fetch(ctx context.Context, from *Client) error {
 		return err
 	}
 	var config v1alpha1.HostfenceConfig
-	if err := from.Get(ctx, client.ObjectKey{Name: v1alpha1.ConfigName}, &config); err != nil && !AbsentOrHidden(err) {
-		return fmt.Errorf("reading the HostfenceConfig: %w", err)
+	configErr := from.Get(ctx, client.ObjectKey{Name: v1alpha1.ConfigName}, &config)
+	if configErr != nil && !AbsentOrHidden(configErr) {
+		return fmt.Errorf("reading the HostfenceConfig: %w", configErr)
+	}
+	tenantDefaults, err := c.fetchDefaults(ctx, from, &config, configErr)
+	if err != nil {
+		return err
 	}
 	// The status has what the manager judges by, even if its version has other defaults.
 	if config.Status.InForce != nil && config.Status.ObservedGeneration == config.Generation {
 		config.Spec = *config.Status.InForce
 	}
 	c.inputs.Namespace, c.inputs.Spec = config.Status.Namespace, ptr.Deref(settings.LastGood(&config), c.inputs.Spec)
+	c.inputs.Spec.Tenants.Defaults, c.storedDefaults = tenantDefaults, defaults.New(tenantDefaults)
 
 	_, err = from.RESTMapper().RESTMapping(schema.GroupKind{Group: "security.openshift.io", Kind: "SecurityContextConstraints"})
 	if c.HasSCCs = err == nil; err != nil && !AbsentOrHidden(err) {
@@ -67,6 +80,23 @@ func (c *Config) fetch(ctx context.Context, from *Client) error {
 		return nil
 	}
 	return err
+}
+
+// fetchDefaults returns the Tenants' defaults in force. The manager's copy, which every member may read, stands in for
+// a config that is malformed, deleted or hidden. configErr is from reading the config.
+func (c *Config) fetchDefaults(ctx context.Context, from *Client, config *v1alpha1.HostfenceConfig, configErr error) (*v1beta3.TenantSpec, error) {
+	if configErr != nil {
+		config = nil
+	} else if len(settings.Validate(config.Spec)) == 0 {
+		return config.Spec.Tenants.Defaults, nil
+	}
+	last := &v1alpha1.LastDefaults{}
+	if err := from.Get(ctx, client.ObjectKey{Name: v1alpha1.ConfigName}, last); AbsentOrHidden(err) {
+		last, c.DefaultsHidden = nil, config == nil && apierrors.IsForbidden(err)
+	} else if err != nil {
+		return nil, fmt.Errorf("reading the Tenants' defaults: %w", err)
+	}
+	return settings.LastDefaults(config, last, v1alpha1.LastDefaultsSpec{}).Defaults, nil
 }
 
 // ReadConfig looks ahead for a HostfenceConfig and IngressClasses, since they decide how everything else is read.

@@ -85,8 +85,8 @@ func (s *Snapshot) fetchNamespaces(ctx context.Context, scope Scope) error {
 // fetchTenants reads all Tenants or, failing that, the named one and those of the known namespaces.
 func (s *Snapshot) fetchTenants(ctx context.Context, scope Scope) error {
 	add := func(t *v1beta3.Tenant) {
-		s.Tenants[t.Name] = cmp.Or(s.Tenants[t.Name], &Tenant{Tenant: t})
-		s.Tenants[t.Name].Stored = t
+		s.Tenants[t.Name] = cmp.Or(s.Tenants[t.Name], &Tenant{Tenant: s.InForce(t), Written: t})
+		s.Tenants[t.Name].Stored = s.storedDefaults.Apply(t)
 		for _, name := range t.Status.DeployedNamespaces {
 			if !s.HasNamespace(name) {
 				s.Namespaces[name] = Namespace{Tenant: t.Name}

@@ -55,10 +55,12 @@ type Unseen struct {
 
 // Tenant is the version in use: a file's, or else the cluster's.
 type Tenant struct {
+	// Tenant has the spec in force, and Written the one without the defaults.
 	*v1beta3.Tenant
+	Written *v1beta3.Tenant
 	// Document is zero for a Tenant from the cluster.
 	Document manifest.Document
-	// Stored is the cluster's Tenant of this name, and Replaces an earlier one in the files. Either may be nil.
+	// Stored is the cluster's Tenant of this name with the cluster's defaults, and Replaces an earlier one in the files. Either may be nil.
 	Stored   *v1beta3.Tenant
 	Replaces *Tenant
 }

@@ -60,8 +60,12 @@ func (n *NameUses) DraftAmongAll(group string) *Draft {
 
 func (n *NameUses) newDraft(group string) *Draft {
 	d := &Draft{nameUses: n, group: group, stored: n.state.Inventory.Policy(group), names: map[hostname.Name]bool{}}
-	if t := n.state.Tenant(group); t != nil && t.Spec.HostValidationConfig != nil {
+	isNew := !d.stored.Exists()
+	if t := inForce(n.state, group); t.Spec.HostValidationConfig != nil {
 		d.HostValidationConfig = *t.Spec.HostValidationConfig.DeepCopy()
+		if isNew {
+			d.stored = policy.For(t)
+		}
 	}
 	d.excepted = map[hostname.Name]bool{}
 	for _, e := range d.Exceptions {
@@ -69,7 +73,7 @@ func (n *NameUses) newDraft(group string) *Draft {
 		d.excepted[name] = true
 	}
 	uses := n.byGroup[group]
-	if open := d.stored.Hosts != nil && d.stored.Hosts.Open(); !d.stored.Exists() || (open && !ptr.Deref(d.DenyWildcards, false)) {
+	if open := d.stored.Hosts != nil && d.stored.Hosts.Open(); isNew || (open && !ptr.Deref(d.DenyWildcards, false)) {
 		d.Mode = cmp.Or(d.Mode, v1beta3.ModeWarn)
 		if !ptr.Deref(d.AllowCatchAll, false) && !slices.ContainsFunc(uses, func(u Use) bool { return u.Host.Name.IsWildcard() }) {
 			d.DenyWildcards = new(true)

@@ -1,7 +1,6 @@
 package suggest
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 	psa "k8s.io/pod-security-admission/api"
@@ -37,8 +35,7 @@ type Needs struct {
 func FetchNeeds(ctx context.Context, s *cluster.State, groups Groups, namespaces ...string) (map[string]*Needs, error) {
 	all := map[string]*Needs{}
 	for group, members := range groups.Members() {
-		t := cmp.Or(s.Tenant(group), &v1beta3.Tenant{ObjectMeta: metav1.ObjectMeta{Name: group}})
-		all[group] = &Needs{namespaces: members, rules: check.RulesOf(s, t), priorityClasses: sets.New("")}
+		all[group] = &Needs{namespaces: members, rules: check.RulesOf(s, inForce(s, group)), priorityClasses: sets.New("")}
 	}
 	for _, kind := range rulepolicy.Kinds() {
 		add := func(o client.Object) {

@@ -16,8 +16,8 @@ type Policy struct {
 	Tenant     string
 	UID        types.UID
 	Generation int64
-	// defaults is the digest of those that the Tenant had.
-	defaults string
+	// defaults says which the Tenant had, and what they set.
+	defaults v1beta3.Defaulted
 	// Hosts is nil while the Tenant is missing or broken. Such a policy admits nothing.
 	Hosts *Matcher
 	// Hairpinning is off while the Tenant is missing or broken.
@@ -37,7 +37,7 @@ const Placeholder = "none.invalid"
 
 // For compiles the Tenant, with every exception in force. At ends them.
 func For(t *v1beta3.Tenant) *Policy {
-	p := &Policy{Tenant: t.Name, UID: t.UID, Generation: t.Generation, defaults: t.Defaulted.Digest, RequiredService: types.NamespacedName(t.Spec.RouteServices.Required)}
+	p := &Policy{Tenant: t.Name, UID: t.UID, Generation: t.Generation, defaults: t.Defaulted, RequiredService: types.NamespacedName(t.Spec.RouteServices.Required)}
 	hosts, hostErrs := Compile(t.Spec.HostValidationConfig)
 	hairpinning, hairpinErrs := CompileHairpinning(t.Spec.RouteServices.Hairpinning, field.NewPath("spec", "routeServices", "hairpinning", "allowlist"))
 	if p.Errors = slices.Concat(hostErrs, hairpinErrs); len(p.Errors) == 0 {
@@ -64,7 +64,7 @@ func (p *Policy) KeepsExclusive(name hostname.Name) bool {
 
 // CompiledFrom reports whether p is the policy of exactly this Tenant, generation and defaults.
 func (p *Policy) CompiledFrom(t *v1beta3.Tenant) bool {
-	return p != nil && p.UID != "" && p.UID == t.UID && p.Generation == t.Generation && p.defaults == t.Defaulted.Digest
+	return p != nil && p.UID != "" && p.UID == t.UID && p.Generation == t.Generation && p.defaults.Digest == t.Defaulted.Digest
 }
 
 // Exists reports whether there is a Tenant behind the policy, broken or not.

@@ -75,13 +75,14 @@ func (p *Policy) explain(f Finding, withHint bool) string {
 		}
 		return ". " + f.Problem + ", or ask your platform team for allowCatchAll."
 	case v1beta3.WildcardDenied:
+		cause := ": " + p.whoSets("denyWildcards") + " sets denyWildcards. "
 		if f.CatchAll {
-			return ": its policy sets denyWildcards. " + f.Problem + "."
+			return cause + f.Problem + "."
 		}
 		if f.Source == claims.FromPods {
-			return ": its policy sets denyWildcards. " + origin(f.Claim) + "Annotate a Service with a cluster IP instead."
+			return cause + origin(f.Claim) + "Annotate a Service with a cluster IP instead."
 		}
-		return ": its policy sets denyWildcards. " + origin(f.Claim) + "Name each host instead."
+		return cause + origin(f.Claim) + "Name each host instead."
 	default:
 		text := ". " + origin(f.Claim)
 		if withHint {
@@ -134,10 +135,8 @@ func (p *Policy) Allowance() []string {
 	if p.Hosts == nil || p.Hosts.Open() {
 		return nil
 	}
-	return []string{
-		"Allowed: " + p.Hosts.allowance + ".",
-		fmt.Sprintf("For anything else, ask your platform team to extend spec.hostValidationConfig of Tenant %q. The Tenant must be applied first.", p.Tenant),
-	}
+	more := fmt.Sprintf("For anything else, ask your platform team to extend spec.hostValidationConfig of Tenant %q. The Tenant must be applied first.", p.Tenant)
+	return []string{"Allowed: " + p.Hosts.allowance + ".", strings.TrimSpace(p.DefaultGrantsNote() + " " + more)}
 }
 
 // maxWarnings keeps a response within what the API server passes on to a client.

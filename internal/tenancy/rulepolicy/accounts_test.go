@@ -4,7 +4,7 @@ import "testing"
 
 func TestServiceAccounts(t *testing.T) {
 	denial := func(path, account string) []string {
-		return []string{path + `.serviceAccountName: ServiceAccountDenied: tenant "red" may not use "` + account + `". Allowed: any but "default", "admin".`}
+		return []string{path + `.serviceAccountName: ServiceAccountDenied: tenant "red" may not use "` + account + `". Allowed: any but "default", "admin". The rule is serviceAccounts in the Tenant.`}
 	}
 	judgeAll(t, "serviceAccounts: {denied: [default, admin]}", map[string]write{
 		"a part of a listed name passes":                {object: pod("serviceAccountName: adm")},

@@ -5,8 +5,8 @@ import "testing"
 func TestStorageClasses(t *testing.T) {
 	const (
 		claim       = "PersistentVolumeClaim "
-		fast        = `: StorageClassNotAllowed: tenant "red" may not use "fast". Allowed: "standard", "slow".`
-		unset       = `: StorageClassNotAllowed: tenant "red" may not leave it unset. Allowed: "standard", "slow".`
+		fast        = `: StorageClassNotAllowed: tenant "red" may not use "fast". Allowed: "standard", "slow". The rule is storageClasses in the Tenant.`
+		unset       = `: StorageClassNotAllowed: tenant "red" may not leave it unset. Allowed: "standard", "slow". The rule is storageClasses in the Tenant.`
 		fastSpec    = "spec: {storageClassName: fast}"
 		fastLegacy  = "metadata: {annotations: {volume.beta.kubernetes.io/storage-class: fast}}"
 		legacyField = "metadata.annotations[volume.beta.kubernetes.io/storage-class]"
@@ -32,13 +32,13 @@ func TestStorageClasses(t *testing.T) {
 		},
 		"the text between two entries is no class": {
 			object: claim + `metadata: {annotations: {volume.beta.kubernetes.io/storage-class: ", "}}`,
-			want:   []string{legacyField + `: StorageClassNotAllowed: tenant "red" may not use ", ". Allowed: "standard", "slow".`},
+			want:   []string{legacyField + `: StorageClassNotAllowed: tenant "red" may not use ", ". Allowed: "standard", "slow". The rule is storageClasses in the Tenant.`},
 		},
 	})
 }
 
 func TestIngressAndGatewayClasses(t *testing.T) {
-	const inner = `: IngressClassNotAllowed: tenant "red" may not use "inner". Allowed: "public".`
+	const inner = `: IngressClassNotAllowed: tenant "red" may not use "inner". Allowed: "public". The rule is ingressClasses in the Tenant.`
 	judgeAll(t, "ingressClasses: {allowed: [public]}, gatewayClasses: {allowed: [hostfence]}", map[string]write{
 		"a listed Ingress class passes":        {object: "Ingress spec: {ingressClassName: public}"},
 		"another Ingress class is refused":     {object: "Ingress spec: {ingressClassName: inner}", want: []string{"spec.ingressClassName" + inner}},
@@ -50,17 +50,17 @@ func TestIngressAndGatewayClasses(t *testing.T) {
 		},
 		"an update may not drop its class": {
 			stored: "Ingress spec: {ingressClassName: public}", object: "Ingress",
-			want: []string{`spec.ingressClassName: IngressClassNotAllowed: tenant "red" may not leave it unset. Allowed: "public". (defaultable)`},
+			want: []string{`spec.ingressClassName: IngressClassNotAllowed: tenant "red" may not leave it unset. Allowed: "public". The rule is ingressClasses in the Tenant. (defaultable)`},
 		},
 		"another Gateway class is refused": {
 			object: "Gateway spec: {gatewayClassName: public}",
-			want:   []string{`spec.gatewayClassName: GatewayClassNotAllowed: tenant "red" may not use "public". Allowed: "hostfence".`},
+			want:   []string{`spec.gatewayClassName: GatewayClassNotAllowed: tenant "red" may not use "public". Allowed: "hostfence". The rule is gatewayClasses in the Tenant.`},
 		},
 	})
 }
 
 func TestPriorityClasses(t *testing.T) {
-	const norm = `.priorityClassName: PriorityClassNotAllowed: tenant "red" may not use "norm". Allowed: "normal", "low".`
+	const norm = `.priorityClassName: PriorityClassNotAllowed: tenant "red" may not use "norm". Allowed: "normal", "low". The rule is podPriorityClasses in the Tenant.`
 	judgeAll(t, "podPriorityClasses: {allowed: [normal, low]}", map[string]write{
 		"a listed class passes":              {object: pod("priorityClassName: low")},
 		"a part of a listed name is refused": {object: pod("priorityClassName: norm"), want: []string{"spec" + norm}},
@@ -72,7 +72,7 @@ func TestPriorityClasses(t *testing.T) {
 		},
 		"a Pod without a class may get the default": {
 			object: pod(""),
-			want:   []string{`spec.priorityClassName: PriorityClassNotAllowed: tenant "red" may not leave it unset. Allowed: "normal", "low". (defaultable)`},
+			want:   []string{`spec.priorityClassName: PriorityClassNotAllowed: tenant "red" may not leave it unset. Allowed: "normal", "low". The rule is podPriorityClasses in the Tenant. (defaultable)`},
 		},
 	})
 }

@@ -31,7 +31,7 @@ func TestWhichImagesAnEntryAdmits(t *testing.T) {
 		}
 		for _, image := range c.refuses {
 			writes[fmt.Sprintf("%q refuses %q", entry, image)] = using(image,
-				fmt.Sprintf(`spec.containers[0].image: RegistryNotAllowed: tenant "red" may not use %q. Allowed: %q.`, image, entry))
+				fmt.Sprintf(`spec.containers[0].image: RegistryNotAllowed: tenant "red" may not use %q. Allowed: %q. The rule is imageRegistries in the Tenant.`, image, entry))
 		}
 	}
 	judgeAll(t, "", writes)
@@ -39,7 +39,7 @@ func TestWhichImagesAnEntryAdmits(t *testing.T) {
 
 func TestImages(t *testing.T) {
 	denial := func(field, image string) string {
-		return field + `: RegistryNotAllowed: tenant "red" may not use "` + image + `". Allowed: "ghcr.io".`
+		return field + `: RegistryNotAllowed: tenant "red" may not use "` + image + `". Allowed: "ghcr.io". The rule is imageRegistries in the Tenant.`
 	}
 	judgeAll(t, "imageRegistries: {allowed: [ghcr.io]}", map[string]write{
 		"without the rule any image passes": {rules: "network: {denyHostPorts: true}", object: pod("containers: [{image: a}]")},
@@ -66,7 +66,7 @@ func TestImages(t *testing.T) {
 		},
 		"a malformed entry admits nothing": {
 			rules: "imageRegistries: {allowed: ['https://ghcr.io']}", object: pod("containers: [{image: nginx}]"),
-			want: []string{`spec.containers[0].image: RegistryNotAllowed: tenant "red" may not use "nginx". Allowed: nothing.`},
+			want: []string{`spec.containers[0].image: RegistryNotAllowed: tenant "red" may not use "nginx". Allowed: nothing. The rule is imageRegistries in the Tenant.`},
 		},
 	})
 }

@@ -76,7 +76,7 @@ func deployment(spec string) string { return "Deployment spec: {template: {spec:
 func TestEveryWorkloadIsJudgedAsItsPod(t *testing.T) {
 	const (
 		template = " spec: {template: {spec: {hostNetwork: true}}}"
-		denial   = `.hostNetwork: HostPortDenied: tenant "red" may not use "true". Allowed: a containerPort behind a Service.`
+		denial   = `.hostNetwork: HostPortDenied: tenant "red" may not use "true". Allowed: a containerPort behind a Service. The rule is network.denyHostPorts in the Tenant.`
 	)
 	writes := map[string]write{
 		"Pod":     {object: pod("hostNetwork: true"), want: []string{"spec" + denial}},
@@ -105,7 +105,7 @@ func TestLongTextIsShortened(t *testing.T) {
 	class := strings.Repeat("c", 250)
 	judgeAll(t, fmt.Sprintf("storageClasses: {allowed: [a%s, b%[1]s]}", class), map[string]write{"a value to 200 characters, and a list to 500": {
 		object: "PersistentVolumeClaim spec: {storageClassName: " + class + "}",
-		want: []string{fmt.Sprintf(`spec.storageClassName: StorageClassNotAllowed: tenant "red" may not use "%s...". Allowed: "a%s", "b%s....`,
+		want: []string{fmt.Sprintf(`spec.storageClassName: StorageClassNotAllowed: tenant "red" may not use "%s...". Allowed: "a%s", "b%s.... The rule is storageClasses in the Tenant.`,
 			class[:200], class, class[:243])},
 	}})
 }
@@ -138,17 +138,17 @@ metadata:
 
 	for object, want := range map[string][]string{
 		pod("containers: [{image: nginx}, {image: ghcr.io/red/web}, {image: quay.io/web}], priorityClassName: high, serviceAccountName: web, hostNetwork: true"): {
-			`spec.containers[2].image: RegistryNotAllowed: tenant "red" may not use "quay.io/web". Allowed: "ghcr.io/red", "".`,
-			`spec.priorityClassName: PriorityClassNotAllowed: tenant "red" may not use "high". Allowed: "", "normal".`,
-			`spec.serviceAccountName: ServiceAccountDenied: tenant "red" may not use "web". Allowed: nothing.`,
-			`spec.hostNetwork: HostPortDenied: tenant "red" may not use "true". Allowed: a containerPort behind a Service.`,
+			`spec.containers[2].image: RegistryNotAllowed: tenant "red" may not use "quay.io/web". Allowed: "ghcr.io/red", "". The rule is imageRegistries in the Tenant.`,
+			`spec.priorityClassName: PriorityClassNotAllowed: tenant "red" may not use "high". Allowed: "", "normal". The rule is podPriorityClasses in the Tenant.`,
+			`spec.serviceAccountName: ServiceAccountDenied: tenant "red" may not use "web". Allowed: nothing. The rule is serviceAccounts in the Tenant.`,
+			`spec.hostNetwork: HostPortDenied: tenant "red" may not use "true". Allowed: a containerPort behind a Service. The rule is network.denyHostPorts in the Tenant.`,
 		},
 		"Service spec: {type: NodePort, ports: [{port: 80}], externalIPs: [192.0.2.1]}": {nodePortDenial("NodePort"), externalIPDenial(0, "192.0.2.1")},
 
 		"PersistentVolumeClaim spec: {storageClassName: standard}": nil,
-		"PersistentVolumeClaim spec: {storageClassName: fast}":     {`spec.storageClassName: StorageClassNotAllowed: tenant "red" may not use "fast". Allowed: "standard".`},
-		"Ingress spec: {ingressClassName: inner}":                  {`spec.ingressClassName: IngressClassNotAllowed: tenant "red" may not use "inner". Allowed: "public".`},
-		"Gateway spec: {gatewayClassName: istio}":                  {`spec.gatewayClassName: GatewayClassNotAllowed: tenant "red" may not use "istio". Allowed: nothing.`},
+		"PersistentVolumeClaim spec: {storageClassName: fast}":     {`spec.storageClassName: StorageClassNotAllowed: tenant "red" may not use "fast". Allowed: "standard". The rule is storageClasses in the Tenant.`},
+		"Ingress spec: {ingressClassName: inner}":                  {`spec.ingressClassName: IngressClassNotAllowed: tenant "red" may not use "inner". Allowed: "public". The rule is ingressClasses in the Tenant.`},
+		"Gateway spec: {gatewayClassName: istio}":                  {`spec.gatewayClassName: GatewayClassNotAllowed: tenant "red" may not use "istio". Allowed: nothing. The rule is gatewayClasses in the Tenant.`},
 	} {
 		g.Expect(judge(t, namespace, write{object: object})).To(Equal(want))
 	}

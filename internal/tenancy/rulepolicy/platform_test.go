@@ -84,5 +84,5 @@ func TestPlatformImages(t *testing.T) {
 	namespace := rules.For(tenant).AllowImages([]string{"docker.io/istio/proxyv2"}).Namespace("red-dev")
 	object := pod("containers: [{image: ghcr.io/web}, {image: 'istio/proxyv2:1.27'}, {image: istio/proxyv22}]")
 	NewWithT(t).Expect(judge(t, namespace, write{object: object})).To(ConsistOf(
-		`spec.containers[2].image: RegistryNotAllowed: tenant "red" may not use "istio/proxyv22". Allowed: "ghcr.io".`))
+		`spec.containers[2].image: RegistryNotAllowed: tenant "red" may not use "istio/proxyv22". Allowed: "ghcr.io". The rule is imageRegistries in the Tenant.`))
 }

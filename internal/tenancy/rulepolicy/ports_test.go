@@ -7,7 +7,7 @@ import (
 
 func TestHostPorts(t *testing.T) {
 	denial := func(field, value string) string {
-		return "spec." + field + `: HostPortDenied: tenant "red" may not use "` + value + `". Allowed: a containerPort behind a Service.`
+		return "spec." + field + `: HostPortDenied: tenant "red" may not use "` + value + `". Allowed: a containerPort behind a Service. The rule is network.denyHostPorts in the Tenant.`
 	}
 	const port80 = "containers: [{ports: [{hostPort: 80}]}]"
 	judgeAll(t, "network: {denyHostPorts: true}", map[string]write{
@@ -31,7 +31,7 @@ func service(spec string) string { return "Service spec: {" + spec + "}" }
 
 func nodePortDenial(serviceType string) string {
 	return `spec.type: NodePortDenied: tenant "red" may not use "` + serviceType +
-		`". Allowed: ClusterIP, or LoadBalancer with allocateLoadBalancerNodePorts: false and no nodePort.`
+		`". Allowed: ClusterIP, or LoadBalancer with allocateLoadBalancerNodePorts: false and no nodePort. The rule is network.denyNodePorts in the Tenant.`
 }
 
 func TestNodePorts(t *testing.T) {

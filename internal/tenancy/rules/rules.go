@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -24,6 +25,8 @@ const (
 	// anyClassLabel says that no rule limits a class, so that the API server need not run the policy on claims, Ingresses
 	// and Gateways. It exempts, and does not select, because 0.2.0 stored such rules with no label.
 	anyClassLabel = prefix + "anyClass"
+	// fromDefaults lists the fields that the defaults set, such as "imageRegistries,network.isolate", for denials to name.
+	fromDefaults = prefix + "fromDefaults"
 	// requiredService is read by the gateway, not by the admission policy.
 	requiredService = prefix + "requiredRouteService"
 )
@@ -39,6 +42,8 @@ type Rules struct {
 	// annotations has one entry for each rule that holds.
 	annotations map[string]string
 	required    types.NamespacedName
+	// fields are the paths under spec of the rules that are set.
+	fields []string
 }
 
 // For reads the Tenant's rules, which are the fields of its spec that have the struct tag "rule", and those that hold unless it lifts them.
@@ -53,6 +58,10 @@ func For(t *v1beta3.Tenant) *Rules {
 	}
 	if t.Spec.PodSecurity.Level != v1beta3.PodSecurityPrivileged {
 		r.annotations[prefix+"denyNodeAccess"] = "true"
+	}
+	untagged := []string{"namespaces.selfService.allowedMetadata", "namespaces.selfService.maxTTL", "network.denyExternalIPs", "network.isolate", "podSecurity.level", "quota"}
+	if inherited := slices.DeleteFunc(append(untagged, r.fields...), func(f string) bool { return !t.Defaulted.Sets(f) }); len(inherited) > 0 {
+		r.annotations[fromDefaults] = strings.Join(slices.Sorted(slices.Values(inherited)), ",")
 	}
 	r.Errors = append(r.Errors, validatePodSecurity(t.Spec.PodSecurity)...)
 	return r
@@ -91,6 +100,7 @@ func (r *Rules) addTaggedFields(parent *field.Path, object reflect.Value) {
 		value = reflect.Indirect(value)
 		if rule, tagged := declared.Tag.Lookup("rule"); tagged {
 			r.add(rule, path, value)
+			r.fields = append(r.fields, strings.TrimPrefix(path.String(), "spec."))
 		} else if value.Kind() == reflect.Struct {
 			r.addTaggedFields(path, value)
 		}

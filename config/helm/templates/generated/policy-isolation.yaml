@@ -36,6 +36,8 @@ spec:
         authorizer.group('*').resource('*').check('delete').allowed()
     messageExpression: |-
       'metadata.name: IsolationProtected: this NetworkPolicy follows spec.network.isolate of Tenant ' + strings.quote(variables.tenant) +
+        ('network.isolate' in namespaceObject.metadata.?annotations[?'rules.hostfence.dev/fromDefaults'].orValue('').split(',') ?
+          ', which the HostfenceConfig\'s tenants.defaults sets' : '') +
         '. To admit more traffic, add a NetworkPolicy of another name, without the label hostfence.dev/tenant.'
 ---
 apiVersion: admissionregistration.k8s.io/v1

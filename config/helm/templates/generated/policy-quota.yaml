@@ -37,7 +37,9 @@ spec:
       request.?subResource.orValue('') == 'status' && authorizer.group('').resource('resourcequotas').subresource('status').check('update').allowed() ||
       variables.tenants.all(tenant, authorizer.group('tenantoperator.stakater.com').resource('tenants').name(tenant).check('update').allowed())
     messageExpression: |-
-      'metadata.name: QuotaProtected: this ' + request.kind.kind + ' follows spec.quota of Tenant ' + strings.quote(variables.tenants[0]) + '. Ask your platform team.'
+      'metadata.name: QuotaProtected: this ' + request.kind.kind + ' follows spec.quota of Tenant ' + strings.quote(variables.tenants[0]) +
+        ('quota' in namespaceObject.metadata.?annotations[?'rules.hostfence.dev/fromDefaults'].orValue('').split(',') ?
+          ', which the HostfenceConfig\'s tenants.defaults sets' : '') + '. Ask your platform team.'
   # Those that 0.2.0 stored are owned by their Tenant until a manager has seen them. The garbage collector's user differs
   # between clusters, so it is known by its options: kubectl sends no precondition, and the manager no propagation policy.
   - reason: Forbidden

@@ -4,7 +4,7 @@
 #
 # Start at the variable `violations`, near the end, which adds up what each rule finds. A violation is a map of:
 #   field        the path of the field, such as spec.containers[0].image
-#   reason       the reason, such as RegistryNotAllowed
+#   reason       the reason, such as RegistryNotAllowed. It needs an entry in the variable `fields`.
 #   value        the refused value, or '' if the field is unset
 #   allowed      what the tenant may use
 #   defaultable  'true' if the API server may fill in the unset field before it judges. Optional.
@@ -322,6 +322,13 @@ spec:
       variables.platformContainers.size() != 1 ? '' :
       {'acmesolver': 'cert-manager', 'docker-build': 'build-controller', 'sti-build': 'build-controller', 'deployment': 'deployer-controller'}[
         string(variables.platformContainers[0].name)]
+  # The field of the Tenant's spec behind each reason. The annotation fromDefaults lists those that the defaults set.
+  - name: fields
+    expression: |-
+      {'RegistryNotAllowed': 'imageRegistries', 'StorageClassNotAllowed': 'storageClasses', 'IngressClassNotAllowed': 'ingressClasses',
+       'GatewayClassNotAllowed': 'gatewayClasses', 'PriorityClassNotAllowed': 'podPriorityClasses', 'ServiceAccountDenied': 'serviceAccounts',
+       'NodePortDenied': 'network.denyNodePorts', 'HostPortDenied': 'network.denyHostPorts', 'ExternalIPDenied': 'network.denyExternalIPs',
+       'NodeNotAllowed': 'podSecurity.level'}
   # The violations as users read them. One is exempt if the controller chose the value. What an Issuer or a Build can set is not.
   - name: report
     expression: |-
@@ -337,6 +344,9 @@ spec:
           (v.value == '' ? ' may not leave it unset' :
            ' may not use ' + strings.quote(v.value.size() > 200 ? v.value.substring(0, 200) + '...' : v.value)) +
           '. Allowed: ' + (v.allowed == '' ? 'nothing' : v.allowed.size() > 500 ? v.allowed.substring(0, 500) + '...' : v.allowed) + '.' +
+          (variables.fields[v.reason] in variables.rules[?'rules.hostfence.dev/fromDefaults'].orValue('').split(',') ?
+            ' The rule is ' + variables.fields[v.reason] + ' in the HostfenceConfig\'s tenants.defaults.' :
+           'permit' in v ? '' : ' The rule is ' + variables.fields[v.reason] + ' in the Tenant.') +
           ('permit' in v ? ' To permit it, the Tenant needs ' + v.permit + '.' : '')
       })
   validations:

@@ -56,6 +56,8 @@ spec:
     expression: variables.ttl.matches('^([0-9]{1,5}h)?([0-9]{1,5}m)?([0-9]{1,5}s)?$') && variables.ttl.matches('[1-9]')
   - name: maxTTL
     expression: "oldObject == null ? '' : string(oldObject.metadata.annotations[?'hostfence.dev/max-ttl'].orValue(''))"
+  - name: fromDefaults
+    expression: "oldObject == null ? [''] : string(oldObject.metadata.?annotations[?'rules.hostfence.dev/fromDefaults'].orValue('')).split(',')"
   validations:
   - expression: "!variables.confined || variables.tenant != '' && object.metadata.name.startsWith(variables.tenant + '-')"
     reason: Forbidden
@@ -70,7 +72,9 @@ spec:
     message: "metadata: MetadataNotAllowed: owners may change only the keys in spec.namespaces.selfService.allowedMetadata of their Tenant."
     messageExpression: |-
       (variables.refusedKeys[0] + variables.refusedKeys[1])[0] +
-      ': MetadataNotAllowed: owners may change only the keys in spec.namespaces.selfService.allowedMetadata of their Tenant. Ask your platform team to extend it.'
+      ': MetadataNotAllowed: owners may change only the keys in spec.namespaces.selfService.allowedMetadata of their Tenant. Ask your platform team to extend it.' +
+        ('namespaces.selfService.allowedMetadata' in variables.fromDefaults ?
+          ' The rule is namespaces.selfService.allowedMetadata in the HostfenceConfig\'s tenants.defaults.' : '')
   - expression: "!variables.ownersUpdate || variables.ttlWellFormed"
     reason: Forbidden
     message: "metadata.annotations[hostfence.dev/ttl]: MetadataNotAllowed: this is not a time to live; write hours, minutes and seconds, such as 72h or 1h30m."
@@ -82,7 +86,9 @@ spec:
     reason: Forbidden
     messageExpression: |-
       'metadata.annotations[hostfence.dev/ttl]: MetadataNotAllowed: the ttl must be set, and at most ' + variables.maxTTL +
-        '. Shorten it, or ask your platform team to raise spec.namespaces.selfService.maxTTL.'
+        '. Shorten it, or ask your platform team to raise spec.namespaces.selfService.maxTTL.' +
+        ('namespaces.selfService.maxTTL' in variables.fromDefaults ?
+          ' The rule is namespaces.selfService.maxTTL in the HostfenceConfig\'s tenants.defaults.' : '')
   - expression: "!variables.ownersUpdate || object.metadata.?finalizers.orValue([]).all(f, f in oldObject.metadata.?finalizers.orValue([]))"
     reason: Forbidden
     message: "metadata.finalizers: MetadataNotAllowed: a finalizer would keep the namespace after its owners have lost access. Remove it."
