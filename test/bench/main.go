@@ -56,7 +56,7 @@ func main() {
 }
 
 func partNames() []string {
-	return []string{"admission", "pods", "quota", "bindings", "gateway", "gateway-memory", "noisy", "edits", "check"}
+	return []string{"admission", "pods", "quota", "bindings", "gateway", "gateway-memory", "noisy", "edits", "defaults", "check"}
 }
 
 func (o options) wants(part string) bool { return slices.Contains(o.parts, part) }
@@ -88,6 +88,7 @@ func (o options) run(ctx context.Context) (err error) {
 		{o.wants("gateway"), o.gateway},
 		{o.wants("gateway-memory"), o.gatewayMemory},
 		{o.wants("noisy") || o.wants("edits"), o.noisy},
+		{o.wants("defaults"), o.changeDefaults},
 		{o.wants("check"), checkSizes},
 	} {
 		if !each.wanted || ctx.Err() != nil {
