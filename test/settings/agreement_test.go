@@ -53,6 +53,13 @@ var _ = It("Webhooks, policies, gateway, controllers and commands agree on the s
 
 	By("previewing the defaults")
 	Expect(cluster.Kubectl(ctx, sharedDefaults, "apply", "--dry-run=server", "-f", "-")).To(Mention("Impact: this changes the spec in force of ", "would be in violation"))
+	pod := create(&corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Namespace: team.Namespace, Name: "as-root"},
+		Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "web", Image: "web"}}},
+	})
+	stricter := strings.Replace(sharedDefaults, "network:", "quota: absent, podSecurity: {level: restricted}, network:", 1)
+	Expect(cluster.Kubectl(ctx, stricter, "apply", "--dry-run=server", "-f", "-")).To(Mention(
+		"spec.tenants.defaults.quota: QuotaNotFound", fmt.Sprintf("Impact: namespace %s: %s:", team.Namespace, pod.Name)))
 	preview, _ := cluster.Run(ctx, sharedDefaults, cluster.Managers[0].Binary(), "audit", "-f", "-", "-n", team.Namespace, "--violations")
 	violation := MatchRegexp(`%s +HTTPRoute .* HostNotAllowed`, outside)
 	Expect(preview).To(And(violation, Not(Mention(inside))))

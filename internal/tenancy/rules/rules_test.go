@@ -133,7 +133,7 @@ func TestATagMakesAFieldARule(t *testing.T) {
 
 	g, r := NewWithT(t), &Rules{annotations: map[string]string{}}
 	r.addTaggedFields(field.NewPath("spec"), reflect.ValueOf(spec))
-	g.Expect(r.Metadata().Annotations).To(Equal(map[string]string{prefix + "nodePools": `"pay"`, prefix + "level": "baseline", prefix + "written": "false"}))
+	g.Expect(r.Metadata().Annotations).To(Equal(map[string]string{prefix + "nodePools": `"pay"`, prefix + "level": "baseline"}))
 	g.Expect(r.Errors).To(ConsistOf(HaveField("Field", "spec.nodes.pools.allowed[1]")))
 }
 
