@@ -3,9 +3,12 @@ package v1beta3
 // A field of TenantSpec with the tag rule:"x" is a rule. The manager copies its value to the annotation
 // rules.hostfence.dev/x of the tenant's namespaces, where config/policy/rules.yaml reads it.
 
+// PoolKey is the label that puts a node in a pool, and the key of the taint that keeps others off it.
+const PoolKey = "hostfence.dev/pool"
+
 // AllowList is a list of permitted names.
 type AllowList struct {
-	// allowed admits only these. Unset or empty, it admits everything. The entry "" admits an object that names none.
+	// allowed admits only these. Unset or empty, it admits everything but a node pool. The entry "" admits an object that names none.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=10000
@@ -44,6 +47,14 @@ type Network struct {
 	// +optional
 	DenyHostPorts *bool `json:"denyHostPorts,omitempty" rule:"denyHostPorts"`
 
+	// denyLoadBalancers refuses Services of type LoadBalancer.
+	// +optional
+	DenyLoadBalancers *bool `json:"denyLoadBalancers,omitempty" rule:"denyLoadBalancers"`
+
+	// denyExternalNames refuses Services of type ExternalName.
+	// +optional
+	DenyExternalNames *bool `json:"denyExternalNames,omitempty" rule:"denyExternalNames"`
+
 	// denyExternalIPs refuses Services with externalIPs. It is true unless it is written as false.
 	// +optional
 	DenyExternalIPs *bool `json:"denyExternalIPs,omitempty"`
@@ -62,7 +73,7 @@ const (
 
 // PodSecurity chooses the Pod Security Standard of a tenant's namespaces.
 type PodSecurity struct {
-	// level is privileged, baseline or restricted. privileged also permits nodeName and every toleration.
+	// level is privileged, baseline or restricted. Without nodePools, privileged also permits nodeName and a toleration of every taint.
 	// Unset, it is baseline, unless the namespace is labelled with a level, the cluster's default is restricted, or the cluster is OpenShift.
 	// +optional
 	Level PodSecurityLevel `json:"level,omitempty"`

@@ -33,7 +33,15 @@ const (
 
 	// ReasonClusterRoleNotAllowed comes with a manifest that lets the manager bind the role.
 	ReasonClusterRoleNotAllowed = "ClusterRoleNotAllowed"
+
+	// ReasonCopySourceMissing is for an entry of spec.copies whose source does not exist, or is not copyable.
+	ReasonCopySourceMissing = "CopySourceMissing"
+	// ReasonCopyNameTaken is for a namespace in which somebody else's object has the name of a copy.
+	ReasonCopyNameTaken = "CopyNameTaken"
 )
+
+// ReasonTenantSuspended is the reason of a denial in a tenant that has spec.suspended.
+const ReasonTenantSuspended = "TenantSuspended"
 
 // The reasons of the condition Enforced.
 const (

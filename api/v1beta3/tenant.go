@@ -24,6 +24,7 @@ const TenantLabel = "stakater.com/tenant"
 // +kubebuilder:printcolumn:name="Violations",type=integer,JSONPath=`.status.hosts.violationCount`
 // +kubebuilder:printcolumn:name="Mode",type=string,JSONPath=`.status.hosts.mode`
 // +kubebuilder:printcolumn:name="Enforced",type=string,JSONPath=`.status.conditions[?(@.type=="Enforced")].status`
+// +kubebuilder:printcolumn:name="Suspended",type=string,JSONPath=`.spec.suspended.reason`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 type Tenant struct {
 	metav1.TypeMeta `json:",inline"`
@@ -94,8 +95,8 @@ type TenantSpec struct {
 	// +optional
 	PodSecurity PodSecurity `json:"podSecurity,omitzero"`
 
-	// rulesMode says what happens to an object that breaks a rule on Pod Security, nodes, registries, classes, service accounts
-	// or ports. Enforce, the default, denies it. Warn admits it with a warning.
+	// rulesMode says what happens to an object that breaks a rule on Pod Security, nodes, registries, classes, service accounts,
+	// Service types or ports. Enforce, the default, denies it. Warn admits it with a warning.
 	// +optional
 	RulesMode Mode `json:"rulesMode,omitempty"`
 
@@ -128,6 +129,26 @@ type TenantSpec struct {
 	// serviceAccounts names the accounts that Pods may not run as. A Pod that names none runs as default.
 	// +optional
 	ServiceAccounts *DenyList `json:"serviceAccounts,omitempty" rule:"serviceAccounts"`
+
+	// nodePools names the pools whose label and taint hostfence.dev/pool the tenant's Pods may select and tolerate.
+	// Unset or empty, that is none. Unless the list has "", for the common nodes, each Pod must select one of them.
+	// +optional
+	NodePools *AllowList `json:"nodePools,omitempty" rule:"nodePools"`
+
+	// runtimeClasses limits the RuntimeClasses of Pods.
+	// +optional
+	RuntimeClasses *AllowList `json:"runtimeClasses,omitempty" rule:"runtimeClasses"`
+
+	// copies are the Secrets and ConfigMaps to keep in each of the tenant's namespaces.
+	// Those in the HostfenceConfig's tenants.defaults are added to these.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	Copies []Copy `json:"copies,omitzero" defaults:"add"`
+
+	// suspended lets members only read, refuses new Pods and hosts, and has hostfence's gateway answer 503.
+	// +optional
+	Suspended *Suspension `json:"suspended,omitempty"`
 }
 
 // TenantList is a list of Tenants.

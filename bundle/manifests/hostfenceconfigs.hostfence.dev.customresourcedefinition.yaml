@@ -465,6 +465,37 @@ spec:
                                 x-kubernetes-list-type: atomic
                             type: object
                         type: object
+                      copies:
+                        description: |-
+                          copies are the Secrets and ConfigMaps to keep in each of the tenant's namespaces.
+                          Those in the HostfenceConfig's tenants.defaults are added to these.
+                        items:
+                          description: 'Copy names a source in hostfence''s namespace
+                            that has the label hostfence.dev/copyable: "true".'
+                          properties:
+                            imagePullSecret:
+                              description: imagePullSecret adds the copy of a Secret
+                                to the imagePullSecrets of the ServiceAccount default.
+                              type: boolean
+                            kind:
+                              description: kind is Secret or ConfigMap.
+                              enum:
+                              - Secret
+                              - ConfigMap
+                              type: string
+                            name:
+                              description: name is that of the source, and of each
+                                copy.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                          required:
+                          - kind
+                          - name
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: atomic
                       desc:
                         description: desc is free text about the tenant.
                         maxLength: 65536
@@ -474,8 +505,8 @@ spec:
                         properties:
                           allowed:
                             description: allowed admits only these. Unset or empty,
-                              it admits everything. The entry "" admits an object
-                              that names none.
+                              it admits everything but a node pool. The entry "" admits
+                              an object that names none.
                             items:
                               maxLength: 1024
                               type: string
@@ -598,8 +629,8 @@ spec:
                         properties:
                           allowed:
                             description: allowed admits only these. Unset or empty,
-                              it admits everything. The entry "" admits an object
-                              that names none.
+                              it admits everything but a node pool. The entry "" admits
+                              an object that names none.
                             items:
                               maxLength: 1024
                               type: string
@@ -612,8 +643,8 @@ spec:
                         properties:
                           allowed:
                             description: allowed admits only these. Unset or empty,
-                              it admits everything. The entry "" admits an object
-                              that names none.
+                              it admits everything but a node pool. The entry "" admits
+                              an object that names none.
                             items:
                               maxLength: 1024
                               type: string
@@ -784,9 +815,17 @@ spec:
                             description: denyExternalIPs refuses Services with externalIPs.
                               It is true unless it is written as false.
                             type: boolean
+                          denyExternalNames:
+                            description: denyExternalNames refuses Services of type
+                              ExternalName.
+                            type: boolean
                           denyHostPorts:
                             description: denyHostPorts refuses Pods with a hostPort
                               or with hostNetwork.
+                            type: boolean
+                          denyLoadBalancers:
+                            description: denyLoadBalancers refuses Services of type
+                              LoadBalancer.
                             type: boolean
                           denyNodePorts:
                             description: denyNodePorts refuses Services of type NodePort,
@@ -798,6 +837,22 @@ spec:
                               it.
                             type: boolean
                         type: object
+                      nodePools:
+                        description: |-
+                          nodePools names the pools whose label and taint hostfence.dev/pool the tenant's Pods may select and tolerate.
+                          Unset or empty, that is none. Unless the list has "", for the common nodes, each Pod must select one of them.
+                        properties:
+                          allowed:
+                            description: allowed admits only these. Unset or empty,
+                              it admits everything but a node pool. The entry "" admits
+                              an object that names none.
+                            items:
+                              maxLength: 1024
+                              type: string
+                            maxItems: 10000
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        type: object
                       podPriorityClasses:
                         description: podPriorityClasses limits the priority classes
                           of Pods. A class that begins with system- is refused unless
@@ -805,8 +860,8 @@ spec:
                         properties:
                           allowed:
                             description: allowed admits only these. Unset or empty,
-                              it admits everything. The entry "" admits an object
-                              that names none.
+                              it admits everything but a node pool. The entry "" admits
+                              an object that names none.
                             items:
                               maxLength: 1024
                               type: string
@@ -820,7 +875,7 @@ spec:
                         properties:
                           level:
                             description: |-
-                              level is privileged, baseline or restricted. privileged also permits nodeName and every toleration.
+                              level is privileged, baseline or restricted. Without nodePools, privileged also permits nodeName and a toleration of every taint.
                               Unset, it is baseline, unless the namespace is labelled with a level, the cluster's default is restricted, or the cluster is OpenShift.
                             enum:
                             - privileged
@@ -884,12 +939,26 @@ spec:
                         type: object
                       rulesMode:
                         description: |-
-                          rulesMode says what happens to an object that breaks a rule on Pod Security, nodes, registries, classes, service accounts
-                          or ports. Enforce, the default, denies it. Warn admits it with a warning.
+                          rulesMode says what happens to an object that breaks a rule on Pod Security, nodes, registries, classes, service accounts,
+                          Service types or ports. Enforce, the default, denies it. Warn admits it with a warning.
                         enum:
                         - Enforce
                         - Warn
                         type: string
+                      runtimeClasses:
+                        description: runtimeClasses limits the RuntimeClasses of Pods.
+                        properties:
+                          allowed:
+                            description: allowed admits only these. Unset or empty,
+                              it admits everything but a node pool. The entry "" admits
+                              an object that names none.
+                            items:
+                              maxLength: 1024
+                              type: string
+                            maxItems: 10000
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        type: object
                       serviceAccounts:
                         description: serviceAccounts names the accounts that Pods
                           may not run as. A Pod that names none runs as default.
@@ -909,14 +978,26 @@ spec:
                         properties:
                           allowed:
                             description: allowed admits only these. Unset or empty,
-                              it admits everything. The entry "" admits an object
-                              that names none.
+                              it admits everything but a node pool. The entry "" admits
+                              an object that names none.
                             items:
                               maxLength: 1024
                               type: string
                             maxItems: 10000
                             type: array
                             x-kubernetes-list-type: atomic
+                        type: object
+                      suspended:
+                        description: suspended lets members only read, refuses new
+                          Pods and hosts, and has hostfence's gateway answer 503.
+                        properties:
+                          reason:
+                            description: reason is shown to the members in each denial.
+                            maxLength: 256
+                            minLength: 1
+                            type: string
+                        required:
+                        - reason
                         type: object
                     type: object
                   namespacesVisible:
@@ -1416,6 +1497,38 @@ spec:
                                     x-kubernetes-list-type: atomic
                                 type: object
                             type: object
+                          copies:
+                            description: |-
+                              copies are the Secrets and ConfigMaps to keep in each of the tenant's namespaces.
+                              Those in the HostfenceConfig's tenants.defaults are added to these.
+                            items:
+                              description: 'Copy names a source in hostfence''s namespace
+                                that has the label hostfence.dev/copyable: "true".'
+                              properties:
+                                imagePullSecret:
+                                  description: imagePullSecret adds the copy of a
+                                    Secret to the imagePullSecrets of the ServiceAccount
+                                    default.
+                                  type: boolean
+                                kind:
+                                  description: kind is Secret or ConfigMap.
+                                  enum:
+                                  - Secret
+                                  - ConfigMap
+                                  type: string
+                                name:
+                                  description: name is that of the source, and of
+                                    each copy.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                              required:
+                              - kind
+                              - name
+                              type: object
+                            maxItems: 32
+                            type: array
+                            x-kubernetes-list-type: atomic
                           desc:
                             description: desc is free text about the tenant.
                             maxLength: 65536
@@ -1425,8 +1538,8 @@ spec:
                             properties:
                               allowed:
                                 description: allowed admits only these. Unset or empty,
-                                  it admits everything. The entry "" admits an object
-                                  that names none.
+                                  it admits everything but a node pool. The entry
+                                  "" admits an object that names none.
                                 items:
                                   maxLength: 1024
                                   type: string
@@ -1549,8 +1662,8 @@ spec:
                             properties:
                               allowed:
                                 description: allowed admits only these. Unset or empty,
-                                  it admits everything. The entry "" admits an object
-                                  that names none.
+                                  it admits everything but a node pool. The entry
+                                  "" admits an object that names none.
                                 items:
                                   maxLength: 1024
                                   type: string
@@ -1563,8 +1676,8 @@ spec:
                             properties:
                               allowed:
                                 description: allowed admits only these. Unset or empty,
-                                  it admits everything. The entry "" admits an object
-                                  that names none.
+                                  it admits everything but a node pool. The entry
+                                  "" admits an object that names none.
                                 items:
                                   maxLength: 1024
                                   type: string
@@ -1738,9 +1851,17 @@ spec:
                                   externalIPs. It is true unless it is written as
                                   false.
                                 type: boolean
+                              denyExternalNames:
+                                description: denyExternalNames refuses Services of
+                                  type ExternalName.
+                                type: boolean
                               denyHostPorts:
                                 description: denyHostPorts refuses Pods with a hostPort
                                   or with hostNetwork.
+                                type: boolean
+                              denyLoadBalancers:
+                                description: denyLoadBalancers refuses Services of
+                                  type LoadBalancer.
                                 type: boolean
                               denyNodePorts:
                                 description: denyNodePorts refuses Services of type
@@ -1752,6 +1873,22 @@ spec:
                                   does not affect it.
                                 type: boolean
                             type: object
+                          nodePools:
+                            description: |-
+                              nodePools names the pools whose label and taint hostfence.dev/pool the tenant's Pods may select and tolerate.
+                              Unset or empty, that is none. Unless the list has "", for the common nodes, each Pod must select one of them.
+                            properties:
+                              allowed:
+                                description: allowed admits only these. Unset or empty,
+                                  it admits everything but a node pool. The entry
+                                  "" admits an object that names none.
+                                items:
+                                  maxLength: 1024
+                                  type: string
+                                maxItems: 10000
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            type: object
                           podPriorityClasses:
                             description: podPriorityClasses limits the priority classes
                               of Pods. A class that begins with system- is refused
@@ -1759,8 +1896,8 @@ spec:
                             properties:
                               allowed:
                                 description: allowed admits only these. Unset or empty,
-                                  it admits everything. The entry "" admits an object
-                                  that names none.
+                                  it admits everything but a node pool. The entry
+                                  "" admits an object that names none.
                                 items:
                                   maxLength: 1024
                                   type: string
@@ -1774,7 +1911,7 @@ spec:
                             properties:
                               level:
                                 description: |-
-                                  level is privileged, baseline or restricted. privileged also permits nodeName and every toleration.
+                                  level is privileged, baseline or restricted. Without nodePools, privileged also permits nodeName and a toleration of every taint.
                                   Unset, it is baseline, unless the namespace is labelled with a level, the cluster's default is restricted, or the cluster is OpenShift.
                                 enum:
                                 - privileged
@@ -1838,12 +1975,27 @@ spec:
                             type: object
                           rulesMode:
                             description: |-
-                              rulesMode says what happens to an object that breaks a rule on Pod Security, nodes, registries, classes, service accounts
-                              or ports. Enforce, the default, denies it. Warn admits it with a warning.
+                              rulesMode says what happens to an object that breaks a rule on Pod Security, nodes, registries, classes, service accounts,
+                              Service types or ports. Enforce, the default, denies it. Warn admits it with a warning.
                             enum:
                             - Enforce
                             - Warn
                             type: string
+                          runtimeClasses:
+                            description: runtimeClasses limits the RuntimeClasses
+                              of Pods.
+                            properties:
+                              allowed:
+                                description: allowed admits only these. Unset or empty,
+                                  it admits everything but a node pool. The entry
+                                  "" admits an object that names none.
+                                items:
+                                  maxLength: 1024
+                                  type: string
+                                maxItems: 10000
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            type: object
                           serviceAccounts:
                             description: serviceAccounts names the accounts that Pods
                               may not run as. A Pod that names none runs as default.
@@ -1864,14 +2016,28 @@ spec:
                             properties:
                               allowed:
                                 description: allowed admits only these. Unset or empty,
-                                  it admits everything. The entry "" admits an object
-                                  that names none.
+                                  it admits everything but a node pool. The entry
+                                  "" admits an object that names none.
                                 items:
                                   maxLength: 1024
                                   type: string
                                 maxItems: 10000
                                 type: array
                                 x-kubernetes-list-type: atomic
+                            type: object
+                          suspended:
+                            description: suspended lets members only read, refuses
+                              new Pods and hosts, and has hostfence's gateway answer
+                              503.
+                            properties:
+                              reason:
+                                description: reason is shown to the members in each
+                                  denial.
+                                maxLength: 256
+                                minLength: 1
+                                type: string
+                            required:
+                            - reason
                             type: object
                         type: object
                       namespacesVisible:

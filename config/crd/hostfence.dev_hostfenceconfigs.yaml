@@ -466,6 +466,37 @@ spec:
                                 x-kubernetes-list-type: atomic
                             type: object
                         type: object
+                      copies:
+                        description: |-
+                          copies are the Secrets and ConfigMaps to keep in each of the tenant's namespaces.
+                          Those in the HostfenceConfig's tenants.defaults are added to these.
+                        items:
+                          description: 'Copy names a source in hostfence''s namespace
+                            that has the label hostfence.dev/copyable: "true".'
+                          properties:
+                            imagePullSecret:
+                              description: imagePullSecret adds the copy of a Secret
+                                to the imagePullSecrets of the ServiceAccount default.
+                              type: boolean
+                            kind:
+                              description: kind is Secret or ConfigMap.
+                              enum:
+                              - Secret
+                              - ConfigMap
+                              type: string
+                            name:
+                              description: name is that of the source, and of each
+                                copy.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                          required:
+                          - kind
+                          - name
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: atomic
                       desc:
                         description: desc is free text about the tenant.
                         maxLength: 65536
@@ -475,8 +506,8 @@ spec:
                         properties:
                           allowed:
                             description: allowed admits only these. Unset or empty,
-                              it admits everything. The entry "" admits an object
-                              that names none.
+                              it admits everything but a node pool. The entry "" admits
+                              an object that names none.
                             items:
                               maxLength: 1024
                               type: string
@@ -599,8 +630,8 @@ spec:
                         properties:
                           allowed:
                             description: allowed admits only these. Unset or empty,
-                              it admits everything. The entry "" admits an object
-                              that names none.
+                              it admits everything but a node pool. The entry "" admits
+                              an object that names none.
                             items:
                               maxLength: 1024
                               type: string
@@ -613,8 +644,8 @@ spec:
                         properties:
                           allowed:
                             description: allowed admits only these. Unset or empty,
-                              it admits everything. The entry "" admits an object
-                              that names none.
+                              it admits everything but a node pool. The entry "" admits
+                              an object that names none.
                             items:
                               maxLength: 1024
                               type: string
@@ -785,9 +816,17 @@ spec:
                             description: denyExternalIPs refuses Services with externalIPs.
                               It is true unless it is written as false.
                             type: boolean
+                          denyExternalNames:
+                            description: denyExternalNames refuses Services of type
+                              ExternalName.
+                            type: boolean
                           denyHostPorts:
                             description: denyHostPorts refuses Pods with a hostPort
                               or with hostNetwork.
+                            type: boolean
+                          denyLoadBalancers:
+                            description: denyLoadBalancers refuses Services of type
+                              LoadBalancer.
                             type: boolean
                           denyNodePorts:
                             description: denyNodePorts refuses Services of type NodePort,
@@ -799,6 +838,22 @@ spec:
                               it.
                             type: boolean
                         type: object
+                      nodePools:
+                        description: |-
+                          nodePools names the pools whose label and taint hostfence.dev/pool the tenant's Pods may select and tolerate.
+                          Unset or empty, that is none. Unless the list has "", for the common nodes, each Pod must select one of them.
+                        properties:
+                          allowed:
+                            description: allowed admits only these. Unset or empty,
+                              it admits everything but a node pool. The entry "" admits
+                              an object that names none.
+                            items:
+                              maxLength: 1024
+                              type: string
+                            maxItems: 10000
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        type: object
                       podPriorityClasses:
                         description: podPriorityClasses limits the priority classes
                           of Pods. A class that begins with system- is refused unless
@@ -806,8 +861,8 @@ spec:
                         properties:
                           allowed:
                             description: allowed admits only these. Unset or empty,
-                              it admits everything. The entry "" admits an object
-                              that names none.
+                              it admits everything but a node pool. The entry "" admits
+                              an object that names none.
                             items:
                               maxLength: 1024
                               type: string
@@ -821,7 +876,7 @@ spec:
                         properties:
                           level:
                             description: |-
-                              level is privileged, baseline or restricted. privileged also permits nodeName and every toleration.
+                              level is privileged, baseline or restricted. Without nodePools, privileged also permits nodeName and a toleration of every taint.
                               Unset, it is baseline, unless the namespace is labelled with a level, the cluster's default is restricted, or the cluster is OpenShift.
                             enum:
                             - privileged
@@ -885,12 +940,26 @@ spec:
                         type: object
                       rulesMode:
                         description: |-
-                          rulesMode says what happens to an object that breaks a rule on Pod Security, nodes, registries, classes, service accounts
-                          or ports. Enforce, the default, denies it. Warn admits it with a warning.
+                          rulesMode says what happens to an object that breaks a rule on Pod Security, nodes, registries, classes, service accounts,
+                          Service types or ports. Enforce, the default, denies it. Warn admits it with a warning.
                         enum:
                         - Enforce
                         - Warn
                         type: string
+                      runtimeClasses:
+                        description: runtimeClasses limits the RuntimeClasses of Pods.
+                        properties:
+                          allowed:
+                            description: allowed admits only these. Unset or empty,
+                              it admits everything but a node pool. The entry "" admits
+                              an object that names none.
+                            items:
+                              maxLength: 1024
+                              type: string
+                            maxItems: 10000
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        type: object
                       serviceAccounts:
                         description: serviceAccounts names the accounts that Pods
                           may not run as. A Pod that names none runs as default.
@@ -910,14 +979,26 @@ spec:
                         properties:
                           allowed:
                             description: allowed admits only these. Unset or empty,
-                              it admits everything. The entry "" admits an object
-                              that names none.
+                              it admits everything but a node pool. The entry "" admits
+                              an object that names none.
                             items:
                               maxLength: 1024
                               type: string
                             maxItems: 10000
                             type: array
                             x-kubernetes-list-type: atomic
+                        type: object
+                      suspended:
+                        description: suspended lets members only read, refuses new
+                          Pods and hosts, and has hostfence's gateway answer 503.
+                        properties:
+                          reason:
+                            description: reason is shown to the members in each denial.
+                            maxLength: 256
+                            minLength: 1
+                            type: string
+                        required:
+                        - reason
                         type: object
                     type: object
                   namespacesVisible:
@@ -1417,6 +1498,38 @@ spec:
                                     x-kubernetes-list-type: atomic
                                 type: object
                             type: object
+                          copies:
+                            description: |-
+                              copies are the Secrets and ConfigMaps to keep in each of the tenant's namespaces.
+                              Those in the HostfenceConfig's tenants.defaults are added to these.
+                            items:
+                              description: 'Copy names a source in hostfence''s namespace
+                                that has the label hostfence.dev/copyable: "true".'
+                              properties:
+                                imagePullSecret:
+                                  description: imagePullSecret adds the copy of a
+                                    Secret to the imagePullSecrets of the ServiceAccount
+                                    default.
+                                  type: boolean
+                                kind:
+                                  description: kind is Secret or ConfigMap.
+                                  enum:
+                                  - Secret
+                                  - ConfigMap
+                                  type: string
+                                name:
+                                  description: name is that of the source, and of
+                                    each copy.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                              required:
+                              - kind
+                              - name
+                              type: object
+                            maxItems: 32
+                            type: array
+                            x-kubernetes-list-type: atomic
                           desc:
                             description: desc is free text about the tenant.
                             maxLength: 65536
@@ -1426,8 +1539,8 @@ spec:
                             properties:
                               allowed:
                                 description: allowed admits only these. Unset or empty,
-                                  it admits everything. The entry "" admits an object
-                                  that names none.
+                                  it admits everything but a node pool. The entry
+                                  "" admits an object that names none.
                                 items:
                                   maxLength: 1024
                                   type: string
@@ -1550,8 +1663,8 @@ spec:
                             properties:
                               allowed:
                                 description: allowed admits only these. Unset or empty,
-                                  it admits everything. The entry "" admits an object
-                                  that names none.
+                                  it admits everything but a node pool. The entry
+                                  "" admits an object that names none.
                                 items:
                                   maxLength: 1024
                                   type: string
@@ -1564,8 +1677,8 @@ spec:
                             properties:
                               allowed:
                                 description: allowed admits only these. Unset or empty,
-                                  it admits everything. The entry "" admits an object
-                                  that names none.
+                                  it admits everything but a node pool. The entry
+                                  "" admits an object that names none.
                                 items:
                                   maxLength: 1024
                                   type: string
@@ -1739,9 +1852,17 @@ spec:
                                   externalIPs. It is true unless it is written as
                                   false.
                                 type: boolean
+                              denyExternalNames:
+                                description: denyExternalNames refuses Services of
+                                  type ExternalName.
+                                type: boolean
                               denyHostPorts:
                                 description: denyHostPorts refuses Pods with a hostPort
                                   or with hostNetwork.
+                                type: boolean
+                              denyLoadBalancers:
+                                description: denyLoadBalancers refuses Services of
+                                  type LoadBalancer.
                                 type: boolean
                               denyNodePorts:
                                 description: denyNodePorts refuses Services of type
@@ -1753,6 +1874,22 @@ spec:
                                   does not affect it.
                                 type: boolean
                             type: object
+                          nodePools:
+                            description: |-
+                              nodePools names the pools whose label and taint hostfence.dev/pool the tenant's Pods may select and tolerate.
+                              Unset or empty, that is none. Unless the list has "", for the common nodes, each Pod must select one of them.
+                            properties:
+                              allowed:
+                                description: allowed admits only these. Unset or empty,
+                                  it admits everything but a node pool. The entry
+                                  "" admits an object that names none.
+                                items:
+                                  maxLength: 1024
+                                  type: string
+                                maxItems: 10000
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            type: object
                           podPriorityClasses:
                             description: podPriorityClasses limits the priority classes
                               of Pods. A class that begins with system- is refused
@@ -1760,8 +1897,8 @@ spec:
                             properties:
                               allowed:
                                 description: allowed admits only these. Unset or empty,
-                                  it admits everything. The entry "" admits an object
-                                  that names none.
+                                  it admits everything but a node pool. The entry
+                                  "" admits an object that names none.
                                 items:
                                   maxLength: 1024
                                   type: string
@@ -1775,7 +1912,7 @@ spec:
                             properties:
                               level:
                                 description: |-
-                                  level is privileged, baseline or restricted. privileged also permits nodeName and every toleration.
+                                  level is privileged, baseline or restricted. Without nodePools, privileged also permits nodeName and a toleration of every taint.
                                   Unset, it is baseline, unless the namespace is labelled with a level, the cluster's default is restricted, or the cluster is OpenShift.
                                 enum:
                                 - privileged
@@ -1839,12 +1976,27 @@ spec:
                             type: object
                           rulesMode:
                             description: |-
-                              rulesMode says what happens to an object that breaks a rule on Pod Security, nodes, registries, classes, service accounts
-                              or ports. Enforce, the default, denies it. Warn admits it with a warning.
+                              rulesMode says what happens to an object that breaks a rule on Pod Security, nodes, registries, classes, service accounts,
+                              Service types or ports. Enforce, the default, denies it. Warn admits it with a warning.
                             enum:
                             - Enforce
                             - Warn
                             type: string
+                          runtimeClasses:
+                            description: runtimeClasses limits the RuntimeClasses
+                              of Pods.
+                            properties:
+                              allowed:
+                                description: allowed admits only these. Unset or empty,
+                                  it admits everything but a node pool. The entry
+                                  "" admits an object that names none.
+                                items:
+                                  maxLength: 1024
+                                  type: string
+                                maxItems: 10000
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            type: object
                           serviceAccounts:
                             description: serviceAccounts names the accounts that Pods
                               may not run as. A Pod that names none runs as default.
@@ -1865,14 +2017,28 @@ spec:
                             properties:
                               allowed:
                                 description: allowed admits only these. Unset or empty,
-                                  it admits everything. The entry "" admits an object
-                                  that names none.
+                                  it admits everything but a node pool. The entry
+                                  "" admits an object that names none.
                                 items:
                                   maxLength: 1024
                                   type: string
                                 maxItems: 10000
                                 type: array
                                 x-kubernetes-list-type: atomic
+                            type: object
+                          suspended:
+                            description: suspended lets members only read, refuses
+                              new Pods and hosts, and has hostfence's gateway answer
+                              503.
+                            properties:
+                              reason:
+                                description: reason is shown to the members in each
+                                  denial.
+                                maxLength: 256
+                                minLength: 1
+                                type: string
+                            required:
+                            - reason
                             type: object
                         type: object
                       namespacesVisible:

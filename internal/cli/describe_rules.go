@@ -34,6 +34,7 @@ var inOtherSections = []string{
 var whenUnset = map[string]string{
 	"network.isolate":            "false",
 	"network.denyExternalIPs":    "true",
+	"nodePools.allowed":          "only the common nodes",
 	"podSecurity.level":          "baseline, unless the namespace or the cluster has another",
 	"podPriorityClasses.allowed": `any that does not begin with "system-"`,
 	"rulesMode":                  string(v1beta3.ModeEnforce),

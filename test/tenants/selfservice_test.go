@@ -219,12 +219,16 @@ Rules:             accessControl.ownersMayBind: false
                    ingressClasses.allowed: any
                    namespaces.metadata.common.labels: {"cost-centre":"42"}
                    network.denyExternalIPs: true
+                   network.denyExternalNames: false
                    network.denyHostPorts: false
+                   network.denyLoadBalancers: false
                    network.denyNodePorts: false
                    network.isolate: false
+                   nodePools.allowed: only the common nodes
                    podPriorityClasses.allowed: any that does not begin with "system-"
                    podSecurity.level: baseline, unless the namespace or the cluster has another
                    rulesMode: Enforce
+                   runtimeClasses.allowed: any
                    serviceAccounts.denied: none
                    storageClasses.allowed: "standard"`, t.Name, t.owner(), home)))
 		for complaint, args := range map[string][]string{"not a self-service namespace": {"delete", "dev"}, "MetadataNotAllowed": {"create", "x", "--label", "a=b"}} {
