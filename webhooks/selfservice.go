@@ -52,6 +52,8 @@ func (h *namespaces) judgeNew(ctx context.Context, req admission.Request, ns *me
 				Field: annotationPath(tenancy.SelfServiceMark), Reason: tenancy.ReasonMetadataNotAllowed,
 				Detail: fmt.Sprintf("tenant %q has no self-service. Set spec.namespaces.selfService, or remove the annotation.", name),
 			})
+		case !administrator && tenant.Spec.Suspended != nil:
+			v = denyNamespace(req, tenancy.ReviewSuspension(tenant)...)
 		case !administrator && len(outside) > 0:
 			v = denyNamespace(req, outside...)
 		default:

@@ -116,6 +116,8 @@ const (
 	TenantNotFound HostReason = "TenantNotFound"
 	// PolicyInvalid means that the Tenant's policy does not compile.
 	PolicyInvalid HostReason = "PolicyInvalid"
+	// TenantSuspended means that the Tenant has spec.suspended, or had it when it was deleted. Pods and members' writes are refused with it too.
+	TenantSuspended HostReason = "TenantSuspended"
 	// LimitExceeded means that the object, or its tenant, is past one of the limits in HostfenceConfig.
 	LimitExceeded HostReason = "LimitExceeded"
 )

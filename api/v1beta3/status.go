@@ -40,8 +40,8 @@ const (
 	ReasonCopyNameTaken = "CopyNameTaken"
 )
 
-// ReasonTenantSuspended is the reason of a denial in a tenant that has spec.suspended.
-const ReasonTenantSuspended = "TenantSuspended"
+// ConditionSuspended is present, and True, while the spec in force has suspended. Its reason is TenantSuspended, and its message the suspension's reason.
+const ConditionSuspended = "Suspended"
 
 // The reasons of the condition Enforced.
 const (
@@ -72,7 +72,7 @@ type TenantStatus struct {
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// conditions are Ready, Enforced, HostsCompliant and, where they apply, QuotaEnforced and FieldsIgnored.
+	// conditions are Ready, Enforced, HostsCompliant and, where they apply, QuotaEnforced, Suspended and FieldsIgnored.
 	// +optional
 	// +listType=map
 	// +listMapKey=type

@@ -24,7 +24,7 @@ const TenantLabel = "stakater.com/tenant"
 // +kubebuilder:printcolumn:name="Violations",type=integer,JSONPath=`.status.hosts.violationCount`
 // +kubebuilder:printcolumn:name="Mode",type=string,JSONPath=`.status.hosts.mode`
 // +kubebuilder:printcolumn:name="Enforced",type=string,JSONPath=`.status.conditions[?(@.type=="Enforced")].status`
-// +kubebuilder:printcolumn:name="Suspended",type=string,JSONPath=`.spec.suspended.reason`
+// +kubebuilder:printcolumn:name="Suspended",type=string,JSONPath=`.status.conditions[?(@.type=="Suspended")].message`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 type Tenant struct {
 	metav1.TypeMeta `json:",inline"`

@@ -916,6 +916,26 @@ spec:
         - apiGroups:
           - admissionregistration.k8s.io
           resourceNames:
+          - hostfence-suspended-members
+          resources:
+          - validatingadmissionpolicies
+          verbs:
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - hostfence-suspended-pods
+          resources:
+          - validatingadmissionpolicies
+          verbs:
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
           - hostfence-terminating
           resources:
           - validatingadmissionpolicies
@@ -1087,6 +1107,26 @@ spec:
           - admissionregistration.k8s.io
           resourceNames:
           - hostfence-self-service
+          resources:
+          - validatingadmissionpolicybindings
+          verbs:
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - hostfence-suspended-members
+          resources:
+          - validatingadmissionpolicybindings
+          verbs:
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - hostfence-suspended-pods
           resources:
           - validatingadmissionpolicybindings
           verbs:

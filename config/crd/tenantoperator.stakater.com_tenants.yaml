@@ -35,7 +35,7 @@ spec:
     - jsonPath: .status.conditions[?(@.type=="Enforced")].status
       name: Enforced
       type: string
-    - jsonPath: .spec.suspended.reason
+    - jsonPath: .status.conditions[?(@.type=="Suspended")].message
       name: Suspended
       type: string
     - jsonPath: .metadata.creationTimestamp
@@ -720,7 +720,7 @@ spec:
             properties:
               conditions:
                 description: conditions are Ready, Enforced, HostsCompliant and, where
-                  they apply, QuotaEnforced and FieldsIgnored.
+                  they apply, QuotaEnforced, Suspended and FieldsIgnored.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.

@@ -12,4 +12,6 @@ resources:
 - quota.yaml
 - rules.yaml
 - self-service.yaml
+- suspended-members.yaml
+- suspended-pods.yaml
 - terminating.yaml

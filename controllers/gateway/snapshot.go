@@ -82,6 +82,7 @@ func (s *snapshotter) take(ctx context.Context) (snap translate.Snapshot, comple
 		if tenant, known := s.feed.TenantOf(namespace.Name); known {
 			snap.Namespaces[namespace.Name] = translate.Namespace{
 				Tenant: tenant, Labels: namespace.Labels, RequiredService: rules.RequiredService(namespace.Annotations), Objects: objects[namespace.Name],
+				Suspended: rules.WhySuspended(namespace.Labels, namespace.Annotations) != "",
 			}
 		} else {
 			complete = false

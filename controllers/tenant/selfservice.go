@@ -29,7 +29,11 @@ const (
 
 // keepSelfService marks a namespace that an owner has created, and deletes it after its ttl. It updates ns.
 func keepSelfService(ctx context.Context, p *apply.Pass, ns *corev1.Namespace) error {
-	if err := edit(ctx, p, ns, func(m *metav1.ObjectMeta) { tenancy.MarkSelfService(p.Tenant, m) }); err != nil {
+	mark := func(m *metav1.ObjectMeta) {
+		tenancy.MarkSelfService(p.Tenant, m)
+		tenancy.HoldTTL(p.Tenant, m, time.Now())
+	}
+	if err := edit(ctx, p, ns, mark); err != nil {
 		return about("marking", ns, err)
 	}
 	switch expiry := tenancy.Expiry(ns); {

@@ -49,6 +49,11 @@ func (o outcome) report(p *apply.Pass) {
 	p.Status.DeployedNamespaces, p.Status.NamespaceCount = o.namespaces, int32(len(o.namespaces))
 	reason, message := o.readiness(p.Tenant)
 	p.SetCondition(v1beta3.ConditionReady, reason == v1beta3.ReasonReconciled, reason, message)
+	if s := p.Tenant.Spec.Suspended; s != nil {
+		p.SetCondition(v1beta3.ConditionSuspended, true, string(v1beta3.TenantSuspended), s.Reason)
+	} else {
+		meta.RemoveStatusCondition(&p.Status.Conditions, v1beta3.ConditionSuspended)
+	}
 	if ignored := tenancy.IgnoredFields(p.Tenant); ignored != "" {
 		p.SetCondition(v1beta3.ConditionFieldsIgnored, true, v1beta3.ReasonNotImplemented, ignored)
 	} else {

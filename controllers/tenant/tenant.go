@@ -140,7 +140,8 @@ func (p provisioning) fill(ctx context.Context, in tenancy.Inputs, ns *corev1.Na
 	want.Guards, have.Guards = p.KeepLimits(ctx, p.quota, ns, want.Guards, have.Guards)
 	if ns.DeletionTimestamp != nil {
 		want.Guards, want.Access = apply.OnlyExisting(want.Guards, have.Guards), apply.OnlyExisting(want.Access, have.Access)
-		return errors.Join(markErr, p.Sync(ctx, want, have))
+		suspensionErr := edit(ctx, p.Pass, ns, func(m *metav1.ObjectMeta) { rules.SetSuspension(m, p.Tenant.WhySuspended()) })
+		return errors.Join(markErr, about("suspension of", ns, client.IgnoreNotFound(suspensionErr)), p.Sync(ctx, want, have))
 	}
 	// The rules are a write of their own, so that a label which the cluster refuses cannot hold them back.
 	rulesErr := about("rules of", ns, edit(ctx, p.Pass, ns, func(m *metav1.ObjectMeta) { tenancy.SetRules(m, p.rules) }))

@@ -33,7 +33,7 @@ type Version struct {
 	Claims []claims.Claim
 }
 
-// Hosts judges the write: its size, the tenant's policy, the tenant's limits, and who holds each name. If nothing
+// Hosts judges the write: its size, the tenant's policy, suspension and limits, and who holds each name. If nothing
 // denies it and it is no dry run, Hosts reserves its new names. An error means that it could not decide.
 func (j Judge) Hosts(ctx context.Context, w HostWrite) (policy.Review, error) {
 	if found := j.CheckRules(w); found != nil {
@@ -43,6 +43,7 @@ func (j Judge) Hosts(ctx context.Context, w HostWrite) (policy.Review, error) {
 	if err != nil {
 		return review, fmt.Errorf("checking the hostnames: %w", err)
 	}
+	j.refuseWhileSuspended(review, w.Object)
 	before, after := j.Inventory.Usage(w.Policy.Tenant, w.Object, w.Stored.Claims, w.Next.Claims)
 	review.Findings = append(review.Findings, j.limits().CheckUsage(before, after)...)
 	if !j.Settings.Ownership {

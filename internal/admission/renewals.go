@@ -30,8 +30,21 @@ func (j Judge) admitSolvers(review policy.Review, namespace string) {
 func (j Judge) admitRenewalRequests(review policy.Review, request claims.Ref) {
 	// A finding with a Detail is about a limit.
 	byPolicy := func(f policy.Finding) bool { return f.Certificate && f.Reason != "" && f.Detail == "" }
-	if request.Group != claims.CertManagerGroup || request.Kind != "CertificateRequest" || review.Policy.Hosts == nil || !slices.ContainsFunc(review.Findings, byPolicy) {
+	if review.Policy.Hosts == nil || !slices.ContainsFunc(review.Findings, byPolicy) {
 		return
+	}
+	certified := j.renewable(request)
+	for i, f := range review.Findings {
+		if byPolicy(f) && certified[f.Key()] {
+			review.Findings[i].Reason = ""
+		}
+	}
+}
+
+// renewable returns the claims of the Certificates in a CertificateRequest's namespace. It is nil for any other kind.
+func (j Judge) renewable(request claims.Ref) map[claims.Key]bool {
+	if request.Group != claims.CertManagerGroup || request.Kind != "CertificateRequest" {
+		return nil
 	}
 	certified := map[claims.Key]bool{}
 	for _, e := range j.Inventory.Entries(request.Namespace) {
@@ -41,9 +54,5 @@ func (j Judge) admitRenewalRequests(review policy.Review, request claims.Ref) {
 			}
 		}
 	}
-	for i, f := range review.Findings {
-		if byPolicy(f) && certified[f.Key()] {
-			review.Findings[i].Reason = ""
-		}
-	}
+	return certified
 }

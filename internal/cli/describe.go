@@ -24,6 +24,7 @@ import (
 // description is `describe -o json`. A new topic is a field here, filled in by describe and shown by writeDescription.
 type description struct {
 	Tenant      string               `json:"tenant"`
+	Suspended   *v1beta3.Suspension  `json:"suspended,omitempty"`
 	Namespaces  []tenantNamespace    `json:"namespaces"`
 	Members     []grant              `json:"members"`
 	SelfService *v1beta3.SelfService `json:"selfService,omitempty"`
@@ -75,7 +76,7 @@ func (o *memberOptions) describe(cmd *cobra.Command, args []string) error {
 		Registries: allowed(s.ImageRegistries), StorageClasses: allowed(s.StorageClasses), IngressClasses: allowed(s.IngressClasses),
 		GatewayClasses: allowed(s.GatewayClasses), PriorityClasses: allowed(s.PodPriorityClasses),
 		DeniedServiceAccounts: ptr.Deref(s.ServiceAccounts, v1beta3.DenyList{}).Denied,
-		Members:               grantsOf(t), Rules: rulesOf(t), FromDefaults: t.Defaulted.Paths,
+		Members:               grantsOf(t), Rules: rulesOf(t), FromDefaults: t.Defaulted.Paths, Suspended: s.Suspended,
 	}
 	if d.Namespaces, err = namespacesOf(cmd.Context(), c, t); err != nil {
 		return err
@@ -120,10 +121,15 @@ func writeDescription(w io.Writer, d description) error {
 	for _, e := range hosts.Exceptions() {
 		hostLines = append(hostLines, marked(fmt.Sprintf("%q %s.", e.Host, e.Terms()), hosts.FromDefaults("exceptions")))
 	}
+	var suspension []string
+	if d.Suspended != nil {
+		suspension = []string{marked(strconv.Quote(d.Suspended.Reason), defaulted.Sets("suspended")), "Members can only read, and no new Pod or host is admitted."}
+	}
 	quotaLines := d.Quota.lines()
 	quotaLines[0] = marked(quotaLines[0], defaulted.Sets("quota"))
 	return writeSections(w, 19, []section{
 		textSection("Tenant:", d.Tenant),
+		textSection("Suspended:", suspension...),
 		textSection("Namespaces:", namespaces...),
 		textSection("Members:", grantLines(d.Members)...),
 		textSection("Self-service:", selfService...),

@@ -23,7 +23,7 @@ type rule struct {
 
 // inOtherSections are the fields that are no rule, or that another section of the description shows.
 var inOtherSections = []string{
-	"desc", "hibernation", "quota", "namespaces.withTenantPrefix", "namespaces.withoutTenantPrefix",
+	"desc", "hibernation", "quota", "suspended", "namespaces.withTenantPrefix", "namespaces.withoutTenantPrefix",
 	"namespaces.selfService.max", "namespaces.selfService.allowedMetadata",
 	"accessControl.owners", "accessControl.editors", "accessControl.viewers", "accessControl.bindings",
 	"hostValidationConfig.allowed", "hostValidationConfig.allowedDomains", "hostValidationConfig.exclusiveDomains",

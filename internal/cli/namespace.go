@@ -112,6 +112,9 @@ func (o *namespaceOptions) create(ctx context.Context, c client.Client, tenant *
 	if tenant.Spec.Namespaces.SelfService == nil {
 		return "", fmt.Errorf("%w: ask your platform team to set spec.namespaces.selfService of Tenant %q", errNotSelfService, tenant.Name)
 	}
+	if err := checkSuspension(ctx, c, tenant, "create"); err != nil {
+		return "", err
+	}
 	if owner, err := permitted(ctx, c, authorizationv1.ResourceAttributes{Verb: "create", Resource: "namespaces"}); err != nil || !owner {
 		return "", cmp.Or(err, fmt.Errorf("%w of Tenant %q; if you are one, see its condition Ready", errNotOwner, tenant.Name))
 	}
@@ -190,7 +193,7 @@ func permitted(ctx context.Context, c client.Client, to authorizationv1.Resource
 }
 
 func (o *namespaceOptions) remove(ctx context.Context, c client.Client, tenant *v1beta3.Tenant, name string) (string, error) {
-	if err := checkOwnName(ctx, c, tenant, "delete", name); err != nil {
+	if err := cmp.Or(checkSuspension(ctx, c, tenant, "delete"), checkOwnName(ctx, c, tenant, "delete", name)); err != nil {
 		return "", err
 	}
 	ns := &corev1.Namespace{}

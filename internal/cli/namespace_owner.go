@@ -32,3 +32,15 @@ func checkOwnName(ctx context.Context, c client.Client, tenant *v1beta3.Tenant, 
 	}
 	return nil
 }
+
+// checkSuspension returns a tenancy.Refusal if the tenant is suspended, and the user lacks the verb on all namespaces. RBAC would refuse without saying why.
+func checkSuspension(ctx context.Context, c client.Client, tenant *v1beta3.Tenant, verb string) error {
+	refusals := tenancy.ReviewSuspension(tenant)
+	if len(refusals) == 0 {
+		return nil
+	}
+	if may, err := permitted(ctx, c, authorizationv1.ResourceAttributes{Verb: verb, Resource: "namespaces"}); may || err != nil {
+		return err
+	}
+	return refusals[0]
+}

@@ -15,6 +15,7 @@ import (
 func Revokes(before, after *v1beta3.Tenant) bool {
 	return hasPrivateSandboxes(after) && !hasPrivateSandboxes(before) ||
 		before.Spec.Namespaces.SelfService != nil && after.Spec.Namespaces.SelfService == nil ||
+		before.Spec.Suspended == nil && after.Spec.Suspended != nil ||
 		after.DeletionTimestamp != nil && len(Grants(before)) > 0 ||
 		len(losers(before, after, func(had, has v1beta3.Role) bool { return had == has })) > 0
 }

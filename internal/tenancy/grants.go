@@ -40,7 +40,7 @@ func Grants(t *v1beta3.Tenant) (all []Grant) {
 }
 
 // GrantsIn says who has which role in the namespace, which need not exist yet. Without the tenant's label
-// nobody has one. In a private sandbox only its user does, where the Tenant names that user.
+// nobody has one. In a private sandbox only its user does, where the Tenant names that user. A suspension lowers the roles.
 func GrantsIn(t *v1beta3.Tenant, ns metav1.Object) (all []Grant) {
 	if Of(ns.GetLabels()) != t.Name {
 		return nil
@@ -48,6 +48,9 @@ func GrantsIn(t *v1beta3.Tenant, ns metav1.Object) (all []Grant) {
 	for _, g := range Grants(t) {
 		if user := privateTo(t, ns); user != "" {
 			g.Subjects = Among(g.Subjects, subjectsOf(v1beta3.Members{Users: []string{user}}))
+		}
+		if t.Spec.Suspended != nil {
+			g = whileSuspended(g, ns)
 		}
 		if len(g.Subjects) > 0 && (g.Namespaces == nil || MatchesAny(g.Namespaces, ns.GetName())) {
 			all = append(all, g)

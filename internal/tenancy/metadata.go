@@ -68,7 +68,7 @@ func reservedLabel(key string) bool {
 }
 
 func reservedAnnotation(key string) bool {
-	return slices.Contains(Marks(), key) || key == AllowedMetadata || key == MaxTTL || rules.Reserved(key)
+	return slices.Contains(Marks(), key) || key == AllowedMetadata || key == MaxTTL || key == TTLStart || rules.Reserved(key)
 }
 
 // Reserved reports whether the key is one that Metadata leaves out.

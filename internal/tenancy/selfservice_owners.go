@@ -47,9 +47,9 @@ func ReviewOwner(t *v1beta3.Tenant, user string, groups []string, name string) [
 }
 
 // selfServiceOwners returns those of the grants that come with the rights of self-service. RBAC cannot limit
-// a create to some names, so without the admission policy none does.
+// a create to some names, so without the admission policy none does. Nor does any in a suspended tenant.
 func selfServiceOwners(in Inputs, grants []Grant) []Grant {
-	if in.Tenant.Spec.Namespaces.SelfService == nil || !in.SelfServiceConfined {
+	if in.Tenant.Spec.Namespaces.SelfService == nil || !in.SelfServiceConfined || in.Tenant.Spec.Suspended != nil {
 		return nil
 	}
 	return WithRole(grants, v1beta3.RoleOwner)

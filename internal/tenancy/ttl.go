@@ -30,13 +30,14 @@ func ParseTTL(text string) (time.Duration, error) {
 	return ttl, nil
 }
 
-// Expiry returns when hostfence deletes the namespace, or the zero time for never.
+// Expiry returns when hostfence deletes the namespace, or the zero time if it has no ttl that runs.
 func Expiry(ns metav1.Object) time.Time {
 	ttl, err := ParseTTL(ns.GetAnnotations()[TTL])
-	if err != nil || !IsSelfService(ns) {
+	start, running := ttlStart(ns)
+	if err != nil || !running || !IsSelfService(ns) {
 		return time.Time{}
 	}
-	return ns.GetCreationTimestamp().Add(ttl)
+	return start.Add(ttl)
 }
 
 // ttlProblem says why an owner may not ask for the ttl, or returns "". A malformed maxTTL allows none.

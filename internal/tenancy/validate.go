@@ -25,6 +25,7 @@ func Validate(t *v1beta3.Tenant) field.ErrorList {
 		slices.SortFunc(found, func(a, b *field.Error) int { return cmp.Compare(a.Error(), b.Error()) })
 		errs = append(errs, found...)
 	}
+	errs = append(errs, validateSuspension(t)...)
 	_, malformed := allowedRanges(t)
 	return slices.Concat(errs, validateSelfService(t), malformed, validateAccess(t))
 }

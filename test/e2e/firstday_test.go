@@ -8,6 +8,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -53,6 +54,21 @@ var _ = Describe("A team's first day", Label("first-day", "gateway"), Ordered, f
 		Expect(helmInstall(ctx, "shop.forbidden.test")).To(BeDenied(v1beta3.HostNotAllowed, "shop.forbidden.test"))
 		Expect(v.get(ctx, "http://shop.forbidden.test/")).To(HaveStatus(http.StatusNotFound))
 		Eventually(v.get).WithArguments(ctx, "https://"+shop+"/").Should(reach(t.namespace, "shop"))
+	})
+
+	It("answers 503 and lets the team only read while it is suspended, and loses nothing", func(ctx context.Context) {
+		pods := func() string { return t.kubectl(ctx, "get", "pods", "--output=jsonpath={.items[*].metadata.uid}") }
+		before, note := pods(), &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: t.namespace, Name: "note"}}
+		Expect(s.change(ctx, t, func(spec *v1beta3.TenantSpec) { spec.Suspended = &v1beta3.Suspension{Reason: "Invoice 4711 is unpaid"} })).To(Succeed())
+		Eventually(s.condition).WithArguments(ctx, t, v1beta3.ConditionSuspended).Should(HaveField("Status", metav1.ConditionTrue))
+		Eventually(v.get).WithArguments(ctx, "https://"+shop+"/").MustPassRepeatedly(8).Should(HaveStatus(http.StatusServiceUnavailable))
+		Eventually(try).WithArguments(ctx, t.developer, note).Should(MatchError(Mention("cannot create")))
+		Expect(t.kubectl(ctx, "logs", "job/warm-up")).To(ContainSubstring(`"path": "/warm-up"`))
+
+		Expect(s.change(ctx, t, func(spec *v1beta3.TenantSpec) { spec.Suspended = nil })).To(Succeed())
+		Eventually(try).WithArguments(ctx, t.developer, note).Should(Succeed())
+		Eventually(v.get).WithArguments(ctx, "https://"+shop+"/").MustPassRepeatedly(8).Should(reach(t.namespace, "shop"))
+		Expect(pods()).To(Equal(before))
 	})
 
 	// No DNS server knows the login's name, so only a call that stays inside the gateway can reach it.

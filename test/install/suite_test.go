@@ -103,7 +103,8 @@ func (s *site) runningSpecs() {
 
 func (s *site) enforcedSpec() {
 	It("has each admission policy, and its binding", func() {
-		names := []string{"hostfence-bindings", "hostfence-isolation", "hostfence-namespace-rules", "hostfence-own-bindings", "hostfence-projects", "hostfence-quota", "hostfence-quota-share", "hostfence-rules", "hostfence-self-service", "hostfence-terminating"}
+		names := []string{"hostfence-bindings", "hostfence-isolation", "hostfence-namespace-rules", "hostfence-own-bindings", "hostfence-projects", "hostfence-quota", "hostfence-quota-share", "hostfence-rules", "hostfence-self-service",
+			"hostfence-suspended-members", "hostfence-suspended-pods", "hostfence-terminating"}
 		Expect(s.policies()).To(ContainElements(slices.Concat(names, names, []string{"hostfence-bindings-warn", "hostfence-class-rules", "hostfence-class-rules-warn", "hostfence-own-bindings-outside", "hostfence-rules-warn"})))
 	})
 	It("proves that it enforces", func() {

@@ -63,6 +63,24 @@ var _ = Describe("tenants.defaults", func() {
 		return create(&v1beta3.Tenant{ObjectMeta: metav1.ObjectMeta{Name: team.Name}, Spec: *specOf(text)})
 	}
 
+	It("suspend every Tenant, and say where that is set", func() {
+		team := cluster.NewTenant(ctx)
+		config := give(`{suspended: {reason: moving}}`)
+		const why = `"moving". The rule is suspended in ` + v1beta3.DefaultsField + "."
+		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: team.Namespace, Name: "web"}, Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "web", Image: "web"}}}}
+		ingress := Ingress(team.Namespace, team.Host("shop"))
+		for _, object := range []client.Object{pod, ingress} {
+			Eventually(cluster.DryRun).WithArguments(ctx, object).Should(MatchError(Mention("TenantSuspended", why)))
+		}
+		Eventually(cluster.Kubectl).WithArguments(ctx, "", "get", "tenant", team.Name).Should(MatchRegexp(`SUSPENDED +AGE\n.* moving +\S+$`))
+		Expect(cluster.Run(ctx, "", cluster.Managers[0].Binary(), "describe", team.Name)).To(Mention(`Suspended:         "moving" (from the defaults)`))
+
+		Expect(cluster.Edit(ctx, config, func() { config.Spec.Tenants.Defaults = nil })).To(Succeed())
+		for _, object := range []client.Object{pod, ingress} {
+			Eventually(cluster.DryRun).WithArguments(ctx, object).Should(Succeed())
+		}
+	})
+
 	It("provision a Tenant that has only a name, follow a change, and leave the Tenant as written", func() {
 		budget := &v1beta1.Quota{ObjectMeta: metav1.ObjectMeta{Name: UniqueName("small")}}
 		budget.Spec.ResourceQuota.Hard = corev1.ResourceList{corev1.ResourcePods: resource.MustParse("3")}

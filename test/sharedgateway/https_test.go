@@ -104,6 +104,30 @@ var _ = Describe("A listener with an issuer", Ordered, func() {
 		Expect(metrics.Sum("hostfence_gateway_certificate_expiry_timestamp_seconds", controlplane.Labels{"secret": first.Namespace + "/" + first.Name}), err).To(BeEquivalentTo(end.Unix()))
 	})
 
+	It("renews a suspended tenant's certificate", func() {
+		const path = "/.well-known/acme-challenge/renewal"
+		red.setSuspended(&v1beta3.Suspension{Reason: "unpaid"})
+		Eventually(verifying.Send).WithArguments(ctx, "GET", "https://"+host, "").Should(HaveStatus(503))
+		solver := HTTPRoute(controlplane.Namespace, host)
+		solver.Spec.ParentRefs = []v1.ParentReference{ParentRef(gateway, "")}
+		solver.Spec.Rules = []v1.HTTPRouteRule{Rule(path, cluster.NewBackend(ctx, controlplane.Namespace, "renewal-solver", nil).Ref())}
+		create(solver)
+		Eventually(public.Send).WithArguments(ctx, "GET", "http://"+host+path, "").Should(ComeFrom("renewal-solver"))
+
+		end := time.Now().Add(2 * time.Hour).Truncate(time.Second)
+		cm.issue(first, end)
+		Eventually(func() (time.Time, error) {
+			response, err := verifying.Get("https://" + host)
+			if err != nil {
+				return time.Time{}, err
+			}
+			return response.TLS.PeerCertificates[0].NotAfter, response.Body.Close()
+		}).Should(BeTemporally("==", end))
+		Expect(cm.certificates(red)).To(ConsistOf(And(HaveField("UID", first.UID), HaveField("Annotations", Not(HaveKey(issuance.UnusedAnnotation))))))
+		red.setSuspended(nil)
+		Eventually(verifying.Send).WithArguments(ctx, "GET", "https://"+host, "").Should(ComeFrom(red.Name))
+	})
+
 	It("does not issue again for a route that comes back, and keeps to the day's limit across a restart", func() {
 		remove(route)
 		Eventually(cm.certificates).WithArguments(red).Should(ConsistOf(HaveField("Annotations", HaveKey(issuance.UnusedAnnotation))))

@@ -52,7 +52,7 @@ var _ = Describe("The audit", func() {
 		Expect(kubectl("", "describe", "ingress", "-n", ingress.Namespace, ingress.Name)).To(Mention("HostNotAllowed"))
 		t.await(v1beta3.ConditionEnforced, metav1.ConditionTrue)
 		Expect(strings.Fields(kubectl("", "get", "tenants"))).To(HaveExactElements(
-			"NAME", "READY", "NAMESPACES", "HOSTS", "VIOLATIONS", "MODE", "ENFORCED", "AGE", t.Name, "True", "1", "2", "1", "Enforce", "True", HaveSuffix("s")))
+			"NAME", "READY", "NAMESPACES", "HOSTS", "VIOLATIONS", "MODE", "ENFORCED", "SUSPENDED", "AGE", t.Name, "True", "1", "2", "1", "Enforce", "True", HaveSuffix("s")))
 
 		Expect(cluster.Delete(ctx, ingress)).To(Succeed())
 		Eventually(t.status).Should(HaveField("Hosts", v1beta3.HostsStatus{Mode: v1beta3.ModeEnforce, InUse: 1}))

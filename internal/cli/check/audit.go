@@ -83,7 +83,7 @@ func Hosts(ctx context.Context, s *cluster.State) ([]Host, error) {
 }
 
 // Breach is a stored value that its Tenant's rules would refuse now, a malformed entry
-// of those rules, or a Quota that does not exist. Its JSON is part of `audit -o json`.
+// of those rules, a suspension, or a Quota that does not exist. Its JSON is part of `audit -o json`.
 type Breach struct {
 	Tenant    string `json:"tenant"`
 	Kind      string `json:"kind"`
@@ -102,20 +102,30 @@ func Breaches(ctx context.Context, s *cluster.State, namespace, only string) (al
 		only = cmp.Or(only, s.TenantOf[namespace])
 	}
 	rulesOf := RulesByTenant(s)
-	maps.DeleteFunc(rulesOf, func(tenant string, _ *Rules) bool { return tenant != only && only+namespace != "" })
-	if len(rulesOf) == 0 {
+	unwanted := func(tenant string) bool { return tenant != only && only+namespace != "" }
+	maps.DeleteFunc(rulesOf, func(tenant string, _ *Rules) bool { return unwanted(tenant) })
+	rulesByNamespace := map[string]*Rules{}
+	for name, tenant := range s.TenantOf {
+		if r := rulesIn(s, rulesOf, tenant, name); r != nil && !unwanted(tenant) {
+			rulesByNamespace[name] = r
+		}
+	}
+	if len(rulesOf)+len(rulesByNamespace) == 0 {
 		return nil, nil
 	}
 	for tenant, r := range rulesOf {
+		if r.tenant.Spec.Suspended != nil {
+			all = append(all, suspensionBreach(r.tenant))
+		}
 		for _, e := range r.Errors {
 			all = append(all, Breach{Tenant: tenant, Kind: "Tenant", Name: tenant, Field: e.Field, Reason: v1beta3.ReasonSpecInvalid, Message: e.Error()})
 		}
 	}
 	for _, kind := range rulepolicy.Kinds() {
 		err := s.EachStored(ctx, kind, namespace, func(o client.Object) {
-			if tenant := s.TenantOf[o.GetNamespace()]; rulesOf[tenant] != nil && !tenancy.IsOwnBinding(o) {
-				for _, v := range rulesOf[tenant].StoredViolations(ctx, kind, o) {
-					all = append(all, Breach{tenant, kind.Kind, o.GetNamespace(), o.GetName(), v.Field, v.Value, v.Reason, v.String()})
+			if r := rulesByNamespace[o.GetNamespace()]; r != nil && !tenancy.IsOwnBinding(o) {
+				for _, v := range r.StoredViolations(ctx, kind, o) {
+					all = append(all, Breach{r.tenant.Name, kind.Kind, o.GetNamespace(), o.GetName(), v.Field, v.Value, v.Reason, v.String()})
 				}
 			}
 		})

@@ -31,8 +31,8 @@ type Explanation struct {
 // Explain judges the name as the host of a new Ingress. If the user sees too little of the cluster, it
 // tries one in the namespace, or else in the tenant's first.
 func Explain(ctx context.Context, s *cluster.State, tenant, namespace string, name hostname.Name) (Explanation, error) {
-	p := s.Inventory.Policy(tenant)
-	review, err := s.Judge().NewPass().Stored(ctx, p, &claims.Object{}, []claims.Claim{{Host: name.Reaching(hostname.OneLabel)}})
+	p := policyIn(s, tenant, namespace)
+	review, err := s.Judge().NewPass().New(ctx, p, &claims.Object{}, []claims.Claim{{Host: name.Reaching(hostname.OneLabel)}})
 	if err != nil {
 		return Explanation{}, err
 	}
@@ -54,9 +54,9 @@ func Explain(ctx context.Context, s *cluster.State, tenant, namespace string, na
 	case denial != "":
 		e.Admitted, e.Verdict = false, fmt.Sprintf("no, %s: %s", v1beta3.HostClaimed, denial)
 	case !e.Admitted:
-		e.Verdict, e.Remedy = fmt.Sprintf("no, %s: %s", f.Reason, p.Violation(f).Detail), remedy(p, name, f)
+		e.Verdict, e.Remedy = fmt.Sprintf("no, %s: %s", f.Reason, p.Violation(f).Detail), remedy(p, inherited, name, f)
 	case f.Reason != "":
-		e.Verdict, e.Remedy = fmt.Sprintf("only in Warn mode%s, %s: %s", markDefault(p.FromDefaults("mode")), f.Reason, p.Violation(f).Detail), remedy(p, name, f)
+		e.Verdict, e.Remedy = fmt.Sprintf("only in Warn mode%s, %s: %s", markDefault(p.FromDefaults("mode")), f.Reason, p.Violation(f).Detail), remedy(p, inherited, name, f)
 	case p.ExceptionWarning(f) != "":
 		exception, _ := p.Hosts.Exception(f.Claim)
 		e.Verdict = "yes, but " + exception.Terms() + markDefault(p.FromDefaults("exceptions"))
@@ -84,7 +84,7 @@ func markDefault(fromDefaults bool) string {
 	return ""
 }
 
-func remedy(p *policy.Policy, name hostname.Name, f policy.Finding) string {
+func remedy(p *policy.Policy, inherited v1beta3.Defaulted, name hostname.Name, f policy.Finding) string {
 	where := fmt.Sprintf("%s of Tenant %q", configField, p.Tenant)
 	if grants := p.DefaultGrants(); len(grants) > 0 {
 		where += "; what it sets replaces the defaults' " + strings.Join(grants, " or ")
@@ -101,6 +101,14 @@ func remedy(p *policy.Policy, name hostname.Name, f policy.Finding) string {
 			return lift + " in " + where
 		}
 		return fmt.Sprintf("%s and add %q to allowed in %s", lift, name, where)
+	case v1beta3.TenantSuspended:
+		switch {
+		case !p.Exists():
+			return fmt.Sprintf("create Tenant %q again, without spec.suspended", p.Tenant)
+		case inherited.Sets("suspended"):
+			return "take suspended out of " + v1beta3.DefaultsField
+		}
+		return fmt.Sprintf("take spec.suspended out of Tenant %q", p.Tenant)
 	case v1beta3.HostClaimed:
 		if f.Detail == (ownership.Conflict{Obstacle: ownership.UsedOutside}).Detail() {
 			return fmt.Sprintf("remove the name from %s, or add it to allowed in %s", f.Holder, where)

@@ -16,7 +16,7 @@ import (
 // judgeHosts returns the findings about the object's hosts. At most one of them is NotJudged.
 func (c *checker) judgeHosts(ctx context.Context, pass *admission.Pass, o *object) (all []Finding, err error) {
 	tenant, _ := c.Inventory.TenantOf(o.Namespace)
-	p := c.Inventory.Policy(tenant)
+	p := policyIn(c.State, tenant, o.Namespace)
 	switch {
 	case tenant == "" && o.Listeners != nil && c.HasNamespace(o.Namespace) && len(c.Tenants) > 0:
 		return []Finding{o.finding(Note, "", reasonNoTenant, fmt.Sprintf("namespace %q has no tenant's label, so this counts as the platform's, to which no policy applies.", o.Namespace))}, nil
@@ -31,7 +31,7 @@ func (c *checker) judgeHosts(ctx context.Context, pass *admission.Pass, o *objec
 	if c.Client != nil {
 		review, err = c.admit(ctx, p, o)
 	} else {
-		review, err = pass.Stored(ctx, p, o.Indexed, c.Inventory.Resolve(o.Object, nil))
+		review, err = pass.New(ctx, p, o.Indexed, c.Inventory.Resolve(o.Object, nil))
 	}
 	if err != nil {
 		return nil, err

@@ -25,11 +25,13 @@ type Rules struct {
 	*rules.Rules
 	tenant *v1beta3.Tenant
 	state  *cluster.State
+	// leftSuspended is set in place of all other rules, for a namespace whose Tenant was deleted while it was suspended.
+	leftSuspended string
 }
 
 // RulesOf takes a Tenant that the state need not have.
 func RulesOf(s *cluster.State, t *v1beta3.Tenant) *Rules {
-	return &Rules{rules.For(t).AllowImages(s.Rules.PlatformImages), t, s}
+	return &Rules{Rules: rules.For(t).AllowImages(s.Rules.PlatformImages), tenant: t, state: s}
 }
 
 // RulesByTenant has those of every Tenant that was read.
@@ -43,6 +45,9 @@ func RulesByTenant(s *cluster.State) map[string]*Rules {
 
 // violations are those of writing the object in place of stored, which is nil for creating it.
 func (r *Rules) violations(ctx context.Context, kind rulepolicy.Kind, namespace string, object, stored runtime.Object) []rulepolicy.Violation {
+	if r.leftSuspended != "" {
+		return r.suspensionViolations(ctx, kind, namespace, object, stored)
+	}
 	return append(kind.Judge(ctx, r.Namespace(namespace), object, stored),
 		podSecurityViolations(r.WithPodSecurity(namespace), r.tenant, object, stored)...)
 }

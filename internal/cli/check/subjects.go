@@ -75,13 +75,14 @@ func (c *checker) checkRules(ctx context.Context, subjects []*subject) error {
 	for _, o := range subjects {
 		var all []Finding
 		var err error
-		switch tenant := cmp.Or(c.TenantOf[o.Namespace], c.fallback); {
+		tenant := cmp.Or(c.TenantOf[o.Namespace], c.fallback)
+		switch r := rulesIn(c.State, rulesOf, tenant, o.Namespace); {
 		case tenant == "" && len(rulesOf) > 0 && o.otherKind: // For any other, this is reported with its hosts.
 			all = []Finding{finding(NotJudged, o.lines.Position, o.Ref, "", reasonNoTenant, c.noTenantMessage(o.Namespace))}
-		case rulesOf[tenant] == nil:
+		case r == nil:
 			continue
 		default:
-			all, err = c.judgeSubject(ctx, o, rulesOf[tenant])
+			all, err = c.judgeSubject(ctx, o, r)
 		}
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err

@@ -65,7 +65,9 @@ func (s *Snapshot) Load(ctx context.Context, scope Scope) (*State, error) {
 
 func (s *Snapshot) fetchNamespaces(ctx context.Context, scope Scope) error {
 	add := func(ns *corev1.Namespace) {
-		maps.DeleteFunc(ns.Annotations, func(key, _ string) bool { return !rules.AboutPodSecurity(key) && key != tenancy.SandboxOf })
+		maps.DeleteFunc(ns.Annotations, func(key, _ string) bool {
+			return !rules.AboutPodSecurity(key) && key != tenancy.SandboxOf && key != rules.Suspended
+		})
 		written := s.Namespaces[ns.Name]
 		s.Namespaces[ns.Name] = Namespace{
 			Tenant: cmp.Or(written.Tenant, tenancy.Of(ns.Labels)), Labels: labels.Merge(ns.Labels, written.Labels), Annotations: ns.Annotations,

@@ -19,16 +19,21 @@ type serverGroup struct {
 	certificate    *model.Certificate
 	// routes has one list for each hostname that covers the hosts, the most specific first: a.example.com, then *.example.com.
 	routes [][]*route
+	// otherwise answers the requests that no route matches. Without it they get 404.
+	otherwise *model.Rule
 }
 
 // groupSites turns the served sites, the blocked names and the solvers into NGINX servers.
 func (t *translator) groupSites() (groups []*serverGroup) {
 	served, solvers := t.servedSites(t.sites), t.servedSites(t.solvers)
 	byKey := map[string]*serverGroup{}
-	add := func(hp hostPort, certificate *model.Certificate, routes [][]*route, blocked []hostname.Name) {
+	add := func(hp hostPort, certificate *model.Certificate, routes [][]*route, blocked []hostname.Name, otherwise *model.Rule) {
 		routes = withSolvers(routes, solvers[hp])
 		delete(solvers, hp)
 		key := fmt.Sprintln(hp.port, hp.host == "", certificate, blocked)
+		if otherwise != nil {
+			key += fmt.Sprintln(otherwise.Namespace, otherwise.Route)
+		}
 		for _, list := range routes {
 			for _, r := range list {
 				key += fmt.Sprintln(r.GetUID(), r.isFailClosedCopy) // A fail-closed copy has its route's UID.
@@ -36,7 +41,7 @@ func (t *translator) groupSites() (groups []*serverGroup) {
 			key += "\n"
 		}
 		if byKey[key] == nil {
-			byKey[key] = &serverGroup{port: hp.port, certificate: certificate, routes: routes, blocked: blocked}
+			byKey[key] = &serverGroup{port: hp.port, certificate: certificate, routes: routes, blocked: blocked, otherwise: otherwise}
 			groups = append(groups, byKey[key])
 		}
 		if hp.host != "" {
@@ -47,17 +52,17 @@ func (t *translator) groupSites() (groups []*serverGroup) {
 	for _, hp := range sortedHostPorts(served) {
 		certificate := served[hp].certificate()
 		hashed, compared := counts.addBlocked(blockedAt[hp])
-		add(hp, certificate, t.routesAt(served, hp), compared)
+		add(hp, certificate, t.routesAt(served, hp), compared, t.suspendedAnswer(hp, served[hp]))
 		for _, name := range hashed {
-			add(hostPort{hp.port, name}, certificate, nil, nil)
+			add(hostPort{hp.port, name}, certificate, nil, nil, nil)
 		}
 	}
 	// A name with only solvers keeps the routes of the wildcard that covers it, unless it is blocked from them.
 	for _, hp := range sortedHostPorts(solvers) {
 		if wider, covered := coveringSite(served, hp); covered && !slices.Contains(blockedAt[wider], hp.host) {
-			add(hp, cmp.Or(served[wider].certificate(), solvers[hp].certificate()), t.routesAt(served, wider), nil)
+			add(hp, cmp.Or(served[wider].certificate(), solvers[hp].certificate()), t.routesAt(served, wider), nil, t.suspendedAnswer(wider, served[wider]))
 		} else {
-			add(hp, solvers[hp].certificate(), nil, nil)
+			add(hp, solvers[hp].certificate(), nil, nil, nil)
 		}
 	}
 	return groups
@@ -141,6 +146,9 @@ func (t *translator) assemble(groups []*serverGroup) model.Config {
 		for tier, routes := range g.routes {
 			server.Matches = append(server.Matches, byPrecedence(routes, tier)...)
 		}
+		if g.otherwise != nil && !slices.ContainsFunc(server.Matches, model.Match.MatchesEverything) {
+			server.Matches = append(server.Matches, model.Match{Tier: max(len(g.routes)-1, 0), Rule: g.otherwise})
+		}
 		config.Servers = append(config.Servers, server)
 	}
 	return config
@@ -163,7 +171,7 @@ func (t *translator) edge() model.Edge {
 func byPrecedence(routes []*route, tier int) (matches []model.Match) {
 	for _, r := range failingFirst(routes) {
 		for _, m := range r.matches {
-			m.Tier = tier
+			m.Tier, m.Rule = tier, cmp.Or(r.whileSuspended, m.Rule)
 			matches = append(matches, m)
 		}
 	}

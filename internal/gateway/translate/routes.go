@@ -33,6 +33,8 @@ type route struct {
 	isFailClosedCopy bool
 	// failsEveryRequest is true if a guarded rule has a match that NGINX cannot express, so that the whole route answers 500.
 	failsEveryRequest bool
+	// whileSuspended answers in place of each of its rules. It is nil unless its tenant is suspended.
+	whileSuspended *model.Rule
 	// solver is true if it answers only ACME challenges.
 	solver bool
 	// unservedOn is a listener that awaits its Secret, of the parent that the route was last attached to, or nil.
@@ -51,6 +53,9 @@ func (t *translator) routeOf(object Object) *route {
 	name := spec.kind + "/" + namespace + "/" + object.GetName()
 	failing := func() *model.Rule {
 		return &model.Rule{Namespace: namespace, Tenant: r.tenant, Route: name, GRPC: spec.grpc()}
+	}
+	if t.suspended(namespace) {
+		r.whileSuspended = unavailable(failing())
 	}
 	for i, ruleSpec := range spec.Rules {
 		path := at("spec.rules", i)

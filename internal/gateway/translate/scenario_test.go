@@ -43,6 +43,8 @@ type scenario struct {
 	LeftOut     map[string]bool          `json:"leftOut"`
 
 	Tenants map[string]*v1beta3.HostValidationConfig `json:"tenants"`
+	// Suspended has the tenants that are, or were when they were deleted.
+	Suspended map[string]bool `json:"suspended"`
 	// Namespaces has the tenant of each. Any other namespace is outside every tenant.
 	Namespaces map[string]string `json:"namespaces"`
 	// HostClaims has the tenant on record for each name.
@@ -174,6 +176,7 @@ func (s scenario) snapshot(t testing.TB) translate.Snapshot {
 		name := o.GetNamespace()
 		snap.Namespaces[name] = translate.Namespace{
 			Tenant: s.Namespaces[name], Labels: map[string]string{corev1.LabelMetadataName: name}, Objects: append(snap.Namespaces[name].Objects, o),
+			Suspended: s.Suspended[s.Namespaces[name]] && s.Tenants[s.Namespaces[name]] == nil,
 		}
 	}
 	return snap
@@ -186,7 +189,11 @@ func (s scenario) translate(snap translate.Snapshot) translate.Result {
 		inv.SetObject(claims.Extractor{}.Extract(kinds[schema.GroupKind{Group: group, Kind: kind}], r))
 	}
 	for name, hosts := range s.Tenants {
-		inv.SetTenant(&v1beta3.Tenant{ObjectMeta: objectMeta("/"+name, 0), Spec: v1beta3.TenantSpec{HostValidationConfig: hosts}})
+		tenant := &v1beta3.Tenant{ObjectMeta: objectMeta("/"+name, 0), Spec: v1beta3.TenantSpec{HostValidationConfig: hosts}}
+		if s.Suspended[name] {
+			tenant.Spec.Suspended = &v1beta3.Suspension{Reason: "unpaid"}
+		}
+		inv.SetTenant(tenant)
 	}
 	for namespace, tenant := range s.Namespaces {
 		inv.SetNamespace(namespace, tenant)

@@ -142,7 +142,7 @@ func (r Result) Digests() map[string]string {
 				add(l.namespace, fmt.Sprintln(hp, l.certificate, l.gateway.targetPort(l.Port)))
 			}
 			for _, p := range sites[hp].routes {
-				add(p.GetNamespace(), fmt.Sprintln(hp, p.GetUID(), p.via.certificate, sites[hp].issued))
+				add(p.GetNamespace(), fmt.Sprintln(hp, p.GetUID(), p.via.certificate, sites[hp].issued, p.whileSuspended != nil))
 				if !seen[p.route] {
 					seen[p.route] = true
 					matches, _ := json.Marshal(p.matches) // The model always encodes.

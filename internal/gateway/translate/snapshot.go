@@ -65,7 +65,9 @@ type Namespace struct {
 	Labels map[string]string
 	// RequiredService is the RouteService that its Tenant last required. It applies while that Tenant is missing.
 	RequiredService types.NamespacedName
-	Objects         []Object
+	// Suspended is true if its Tenant last was. It too applies while that Tenant is missing.
+	Suspended bool
+	Objects   []Object
 }
 
 // Reference names a Service, Secret or ConfigMap. Such an object affects a translation only if another refers to it.

@@ -24,6 +24,8 @@ type Policy struct {
 	Hairpinning Hairpinning
 	// RequiredService is zero if there is none. It holds while the Tenant is broken too.
 	RequiredService types.NamespacedName
+	// Suspended is Tenant.WhySuspended. Check ignores it, so that a suspended tenant keeps its names.
+	Suspended string
 	// exclusive holds while the Tenant is broken too, since no HostClaim keeps such names for it.
 	exclusive nameSet
 	// last is what a deleted Tenant permitted. It is nil otherwise.
@@ -38,6 +40,7 @@ const Placeholder = "none.invalid"
 // For compiles the Tenant, with every exception in force. At ends them.
 func For(t *v1beta3.Tenant) *Policy {
 	p := &Policy{Tenant: t.Name, UID: t.UID, Generation: t.Generation, defaults: t.Defaulted, RequiredService: types.NamespacedName(t.Spec.RouteServices.Required)}
+	p.Suspended = t.WhySuspended()
 	hosts, hostErrs := Compile(t.Spec.HostValidationConfig)
 	hairpinning, hairpinErrs := CompileHairpinning(t.Spec.RouteServices.Hairpinning, field.NewPath("spec", "routeServices", "hairpinning", "allowlist"))
 	if p.Errors = slices.Concat(hostErrs, hairpinErrs); len(p.Errors) == 0 {
@@ -50,6 +53,9 @@ func For(t *v1beta3.Tenant) *Policy {
 
 // Missing is the policy for a namespace whose tenant label names no existing Tenant.
 func Missing(tenant string) *Policy { return &Policy{Tenant: tenant} }
+
+// MissingAndSuspended is Missing for a namespace that its Tenant left suspended.
+func MissingAndSuspended(tenant, why string) *Policy { return &Policy{Tenant: tenant, Suspended: why} }
 
 // Deleted is the policy once p's Tenant is gone. It admits nothing, and differs from Missing only in KeepsExclusive.
 func (p *Policy) Deleted() *Policy { return &Policy{Tenant: p.Tenant, last: p} }

@@ -45,6 +45,8 @@ func (p *Policy) violation(f Finding, withHint bool) Violation {
 	switch {
 	case f.Reason == v1beta3.LimitExceeded:
 		subject = "have this object"
+	case f.Reason == v1beta3.TenantSuspended:
+		subject = fmt.Sprintf("add %q", f.String())
 	case f.CatchAll:
 		subject = "take every host"
 	}
@@ -64,6 +66,11 @@ func (p *Policy) explain(f Finding, withHint bool) string {
 	case v1beta3.TenantNotFound:
 		return fmt.Sprintf(": the namespace's label %s names it, but there is no such Tenant. "+
 			"Apply the Tenant first, or ask your platform team to create it or to correct the label.", v1beta3.TenantLabel)
+	case v1beta3.TenantSuspended:
+		if !withHint { // The reason may be long, and the first lines have it.
+			return " while it is suspended."
+		}
+		return " while it is suspended: " + p.Suspended + " Ask your platform team."
 	case v1beta3.PolicyInvalid:
 		return fmt.Sprintf(": its policy is broken at %s, so no host can be added. "+
 			"Ask your platform team to repair the Tenant.", p.Errors[0].Field)

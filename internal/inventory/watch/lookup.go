@@ -13,6 +13,7 @@ import (
 	"github.com/hostfence/hostfence/internal/hosts/claims"
 	"github.com/hostfence/hostfence/internal/hosts/policy"
 	"github.com/hostfence/hostfence/internal/tenancy"
+	"github.com/hostfence/hostfence/internal/tenancy/rules"
 )
 
 // The lookups in this file answer from the inventory and read live on a miss: a
@@ -32,7 +33,15 @@ func (f *Feed) PolicyIn(ctx context.Context, namespace string) (*policy.Policy, 
 	if p := f.Policy(tenant); p.Exists() && !stale {
 		return p, nil
 	}
-	return f.LivePolicy(ctx, tenant)
+	p, err := f.LivePolicy(ctx, tenant)
+	if err != nil || p.Exists() {
+		return p, err
+	}
+	ns, err := f.liveNamespace(ctx, namespace)
+	if err != nil {
+		return nil, err
+	}
+	return policy.MissingAndSuspended(tenant, rules.WhySuspended(ns.Labels, ns.Annotations)), nil
 }
 
 // LivePolicy returns the policy of the Tenant as the API server has it now.
@@ -48,11 +57,17 @@ func (f *Feed) LivePolicy(ctx context.Context, tenant string) (*policy.Policy, e
 }
 
 func (f *Feed) liveTenantOf(ctx context.Context, namespace string) (string, error) {
-	var ns corev1.Namespace
-	if err := f.live.Get(ctx, client.ObjectKey{Name: namespace}, &ns); client.IgnoreNotFound(err) != nil {
-		return "", fmt.Errorf("reading namespace %q: %w", namespace, err)
+	ns, err := f.liveNamespace(ctx, namespace)
+	return tenancy.Of(ns.Labels), err
+}
+
+// liveNamespace returns an empty namespace if there is none, and with an error.
+func (f *Feed) liveNamespace(ctx context.Context, name string) (*corev1.Namespace, error) {
+	ns := &corev1.Namespace{}
+	if err := f.live.Get(ctx, client.ObjectKey{Name: name}, ns); client.IgnoreNotFound(err) != nil {
+		return &corev1.Namespace{}, fmt.Errorf("reading namespace %q: %w", name, err)
 	}
-	return tenancy.Of(ns.Labels), nil
+	return ns, nil
 }
 
 // Resolve returns all claims of an object of the given tenant.

@@ -42,6 +42,8 @@ type Rules struct {
 	// annotations has one entry for each rule that holds.
 	annotations map[string]string
 	required    types.NamespacedName
+	// suspended is Tenant.WhySuspended.
+	suspended string
 	// fields are the paths under spec of the rules that are set.
 	fields []string
 }
@@ -49,6 +51,7 @@ type Rules struct {
 // For reads the Tenant's rules, which are the fields of its spec that have the struct tag "rule", and those that hold unless it lifts them.
 func For(t *v1beta3.Tenant) *Rules {
 	r := &Rules{tenant: t.Name, Mode: v1beta3.ModeEnforce, annotations: map[string]string{}, required: types.NamespacedName(t.Spec.RouteServices.Required)}
+	r.suspended = t.WhySuspended()
 	if t.Spec.RulesMode == v1beta3.ModeWarn {
 		r.Mode = v1beta3.ModeWarn
 	}
@@ -127,6 +130,9 @@ func (r *Rules) Metadata() v1beta3.Metadata {
 	m := v1beta3.Metadata{Labels: map[string]string{modeLabel: string(r.Mode)}, Annotations: maps.Clone(r.annotations)}
 	if !r.has("storageClasses") && !r.has("ingressClasses") && !r.has("gatewayClasses") {
 		m.Labels[anyClassLabel] = "true"
+	}
+	if r.suspended != "" {
+		m.Labels[Suspended], m.Annotations[Suspended] = "true", r.suspended
 	}
 	if r.required.Name != "" {
 		m.Annotations[requiredService] = r.required.String()
