@@ -41,6 +41,10 @@ func TestAViolationOfARuleBecomesAFinding(t *testing.T) {
 			"rulesMode: Warn, namespaces: {metadata: {common: {labels: {pod-security.kubernetes.io/enforce: baseline}}}}", "nginx\n  hostPID: true",
 			`violation 4 spec PodSecurityViolated: Pod Security "baseline:latest" refuses ` + hostPID,
 		},
+		"Warn does not lift a suspension": {
+			"rulesMode: Warn, suspended: {reason: unpaid}", "nginx",
+			`violation 3 metadata.namespace TenantSuspended: tenant "shop" may not add a Pod while it is suspended: "unpaid". Ask your platform team.`,
+		},
 		"the level privileged permits it":                {"podSecurity: {level: privileged}", "nginx\n  hostPID: true", ""},
 		"a variable that breaks no rule is not reported": {images, "ghcr.io/web:${TAG}", ""},
 	} {
