@@ -83,7 +83,7 @@ var _ = Describe("A backlog", func() {
 		withPriority := func(priority string) float64 {
 			return cluster.Metrics(ctx).Sum("workqueue_depth", controlplane.Labels{"name": "tenant", "priority": priority})
 		}
-		Eventually(withPriority).WithArguments("2").Should(BeEquivalentTo(2), "the revocations")
+		Eventually(withPriority).WithArguments("3").Should(BeEquivalentTo(2), "the revocations")
 		Eventually(withPriority).WithArguments("1").Should(BeEquivalentTo(1), "the edit")
 		writes.Restore()
 
