@@ -866,6 +866,16 @@ spec:
         - apiGroups:
           - admissionregistration.k8s.io
           resourceNames:
+          - hostfence-pool-templates
+          resources:
+          - validatingadmissionpolicies
+          verbs:
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
           - hostfence-projects
           resources:
           - validatingadmissionpolicies
@@ -1047,6 +1057,16 @@ spec:
           - admissionregistration.k8s.io
           resourceNames:
           - hostfence-pod-probe
+          resources:
+          - validatingadmissionpolicybindings
+          verbs:
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - hostfence-pool-templates
           resources:
           - validatingadmissionpolicybindings
           verbs:

@@ -7,6 +7,7 @@ resources:
 - own-bindings.yaml
 - pod-bindings.yaml
 - pod-probe.yaml
+- pool-templates.yaml
 - projects.yaml
 - quota-share.yaml
 - quota.yaml

@@ -3,11 +3,13 @@
 #
 # Start at the variable `violations`, near the end, which adds up what each rule finds. A violation is a map of:
 #   field        the path of the field, such as spec.containers[0].image
-#   reason       the reason, such as RegistryNotAllowed. It needs an entry in the variable `fields`.
+#   reason       the reason, such as RegistryNotAllowed. It needs an entry in the variable `fields`, or `rule`.
 #   value        the refused value, or '' if the field is unset
 #   allowed      what the tenant may use
 #   defaultable  'true' if the API server may fill in the unset field before it judges. Optional.
 #   permit       the line of the Tenant that would permit it, for a rule that holds unless the Tenant says so. Optional.
+#   rule         the field of the Tenant's spec, if it is not the one that `fields` has for the reason. Optional.
+#   fix          a last sentence that says what to write. Optional.
 #
 # An update is judged on what it adds. The command line also passes parts of objects, with no defaults filled in.
 #
@@ -158,21 +160,104 @@ spec:
 
   # denyNodeAccess. A stored Pod has its nodeName from the scheduler. Kubernetes adds only tolerations of node.kubernetes.io/,
   # and places a DaemonSet's Pods by affinity.
+  - name: nodeUses
+    expression: |-
+      [string(variables.pod.?nodeName.orValue(''))].map(node,
+        node != '' && (oldObject == null || request.kind.kind != 'Pod' && node != variables.oldPod.?nodeName.orValue('')),
+        {'field': variables.podPath + '.nodeName', 'value': node, 'allowed': 'a nodeSelector or an affinity'}) +
+      variables.pod.?tolerations.orValue([]).map(t,
+        t.?key.orValue('').matches('^(node-role[.]kubernetes[.]io/(control-plane|controlplane|master|etcd))?$') &&
+        !variables.oldPod.?tolerations.orValue([]).exists(old,
+          old.?key == t.?key && old.?operator.orValue('Equal') == t.?operator.orValue('Equal') && old.?value == t.?value && old.?effect == t.?effect), {
+          'field': variables.podPath + '.tolerations[' + string(variables.pod.tolerations.indexOf(t)) + '].key', 'value': string(t.?key.orValue('')),
+          'allowed': 'the key of a taint that is not the control plane\'s'
+        })
   - name: nodeViolations
     expression: |-
-      !('rules.hostfence.dev/denyNodeAccess' in variables.rules) ? [] :
-      ([string(variables.pod.?nodeName.orValue(''))].map(node,
-         node != '' && (oldObject == null || request.kind.kind != 'Pod' && node != variables.oldPod.?nodeName.orValue('')),
-         {'field': variables.podPath + '.nodeName', 'value': node, 'allowed': 'a nodeSelector or an affinity'}) +
-       variables.pod.?tolerations.orValue([]).map(t,
-         t.?key.orValue('').matches('^(node-role[.]kubernetes[.]io/(control-plane|controlplane|master|etcd))?$') &&
-         !variables.oldPod.?tolerations.orValue([]).exists(old,
-           old.?key == t.?key && old.?operator.orValue('Equal') == t.?operator.orValue('Equal') && old.?value == t.?value && old.?effect == t.?effect), {
-           'field': variables.podPath + '.tolerations[' + string(variables.pod.tolerations.indexOf(t)) + '].key', 'value': string(t.?key.orValue('')),
-           'allowed': 'the key of a taint that is not the control plane\'s'
-         })
-      ).map(use, {
+      !('rules.hostfence.dev/denyNodeAccess' in variables.rules) ? [] : variables.nodeUses.map(use, {
         'field': use.field, 'reason': 'NodeNotAllowed', 'value': use.value, 'allowed': use.allowed, 'permit': 'spec.podSecurity.level: privileged'
+      })
+
+  # nodePools. The entries keep their quotes. Without the rule a tenant has only "", the common nodes.
+  - name: pools
+    expression: variables.rules[?'rules.hostfence.dev/nodePools'].orValue('""').split(', ')
+  # Each of the next three is a pair: for the object, and for the one that it replaces.
+  - name: selectedPool
+    expression: |-
+      [dyn(variables.pod), dyn(variables.oldPod)].map(pod, pod.?nodeSelector[?'hostfence.dev/pool'].orValue(dyn(null)))
+  - name: nodeTerms
+    expression: |-
+      [dyn(variables.pod), dyn(variables.oldPod)]
+        .map(pod, pod.?affinity.?nodeAffinity.?requiredDuringSchedulingIgnoredDuringExecution.?nodeSelectorTerms.orValue(dyn(null)))
+        .map(terms, terms == null ? [] : terms)
+  # Terms are alternatives, so each must name the pool. A DaemonSet's controller replaces them all with one node's name.
+  - name: selectsPool
+    expression: |-
+      [0, 1].map(i, variables.selectedPool[i] != null ||
+        request.kind.kind != 'DaemonSet' && variables.nodeTerms[i].size() > 0 && variables.nodeTerms[i].all(term,
+          term.?matchExpressions.orValue([]).exists(e,
+            e.key == 'hostfence.dev/pool' && (e.operator == 'In' || e.operator == 'DoesNotExist' && '""' in variables.pools))))
+  # What names another's pool, or an operator that reaches every pool. NotIn only avoids nodes. Of each term, the first is reported.
+  - name: refusedPoolUses
+    expression: |-
+      [variables.selectedPool[0]].map(pool, pool != null && pool != variables.selectedPool[1] && !(strings.quote(pool) in variables.pools),
+        {'field': '.nodeSelector[hostfence.dev/pool]', 'value': string(pool)}) +
+      variables.nodeTerms[0].map(term,
+        term.?matchExpressions.orValue([]).map(e, e.key == 'hostfence.dev/pool' && !(e.operator in ['NotIn', 'DoesNotExist']),
+          (e.operator == 'In' ? e.?values.orValue([]).filter(pool, !(strings.quote(pool) in variables.pools)) : [e.operator]).map(value,
+            !variables.nodeTerms[1].exists(old, old.?matchExpressions.orValue([]).exists(o,
+              o.key == e.key && o.operator == e.operator && (e.operator != 'In' || value in o.?values.orValue([])))), {
+              'field': '.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[' +
+                string(variables.nodeTerms[0].indexOf(term)) + '].matchExpressions[' + string(term.matchExpressions.indexOf(e)) +
+                (e.operator == 'In' ? '].values' : '].operator'),
+              'value': string(value), 'operator': 'In'
+            })
+        ).map(uses, uses.size() > 0, uses[0])
+      ).map(uses, uses.size() > 0, uses[0]) +
+      variables.pod.?tolerations.orValue([]).map(t,
+        t.?key.orValue('') == 'hostfence.dev/pool' &&
+        (t.?operator.orValue('Equal') != 'Equal' || !(strings.quote(t.?value.orValue('')) in variables.pools)) &&
+        !variables.oldPod.?tolerations.orValue([]).exists(old,
+          old.?key == t.?key && old.?operator.orValue('Equal') == t.?operator.orValue('Equal') && old.?value == t.?value && old.?effect == t.?effect), {
+          'field': '.tolerations[' + string(variables.pod.tolerations.indexOf(t)) + (t.?operator.orValue('Equal') == 'Equal' ? '].value' : '].operator'),
+          'value': string(t.?operator.orValue('Equal') == 'Equal' ? t.?value.orValue('') : t.operator), 'operator': 'Equal'
+        })
+  - name: otherPoolViolations
+    expression: |-
+      variables.refusedPoolUses.map(use, {
+        'field': variables.podPath + use.field, 'reason': 'NodeNotAllowed', 'rule': 'nodePools', 'value': use.value,
+        'allowed': use.field.endsWith('.operator') ? use.operator + ', with a pool of its own' :
+          variables.pools == ['""'] ? 'only the common nodes' : variables.pools.join(', ')
+      })
+  # A RuntimeClass, or an annotation of the namespace, may complete each Pod, so only those are judged. Neither helps
+  # a DaemonSet, whose controller picks the nodes from the template.
+  - name: poolMayBeFilledIn
+    expression: |-
+      request.kind.kind != 'DaemonSet' && (variables.pod.?runtimeClassName.orValue('') != '' ||
+        variables.rules[?'scheduler.alpha.kubernetes.io/node-selector'].or(variables.rules[?'openshift.io/node-selector'])
+          .orValue('').contains('hostfence.dev/pool'))
+  # The level privileged permits nodeName and a toleration without a key, which pass any taint. With nodePools, such a Pod
+  # must select its pool, which the kubelet checks too.
+  - name: noPoolViolations
+    expression: |-
+      !('rules.hostfence.dev/nodePools' in variables.rules) || variables.selectsPool[0] || request.kind.kind != 'Pod' && variables.poolMayBeFilledIn ? [] :
+      (!('""' in variables.pools) && (variables.isNew || variables.selectsPool[1]) ? [{
+        'field': variables.podPath + '.nodeSelector[hostfence.dev/pool]', 'reason': 'NodeNotAllowed', 'rule': 'nodePools', 'value': '',
+        'allowed': variables.pools.join(', '), 'defaultable': string(variables.poolMayBeFilledIn),
+        'fix': variables.pools[0] == '' ? '' : 'Add to ' + variables.podPath + ': nodeSelector: {hostfence.dev/pool: ' + variables.pools[0] +
+          '}, tolerations: [{key: hostfence.dev/pool, value: ' + variables.pools[0] + '}]'
+      }] : []) +
+      ('rules.hostfence.dev/denyNodeAccess' in variables.rules ? [] : variables.nodeUses.map(use, use.field.endsWith('.nodeName') || use.value == '', {
+        'field': use.field, 'reason': 'NodeNotAllowed', 'rule': 'nodePools', 'value': use.value,
+        'allowed': 'that only in a Pod that selects one of its pools', 'defaultable': string(variables.poolMayBeFilledIn)
+      }))
+
+  # runtimeClasses. Kubernetes has no default class, so a template without one is judged too.
+  - name: runtimeViolations
+    expression: |-
+      [string(variables.pod.?runtimeClassName.orValue(''))].map(class, variables.isNew || class != variables.oldPod.?runtimeClassName.orValue(''), {
+        'field': variables.podPath + '.runtimeClassName', 'reason': 'RuntimeClassNotAllowed', 'value': class,
+        'allowed': string(variables.rules['rules.hostfence.dev/runtimeClasses'])
       })
 
   # serviceAccounts. An empty list stands for one that was too long to write, and denies every account.
@@ -270,6 +355,16 @@ spec:
         'value': string(variables.labels['acme.cert-manager.io/http01-solver']), 'allowed': 'a Pod without the label of cert-manager\'s solver'
       }] : []
 
+  # denyLoadBalancers and denyExternalNames
+  - name: serviceTypeViolations
+    expression: |-
+      [string(variables.spec.?type.orValue(''))].map(serviceType,
+        'rules.hostfence.dev/deny' + serviceType + 's' in variables.rules && serviceType in ['LoadBalancer', 'ExternalName'] &&
+        serviceType != variables.oldSpec.?type.orValue(''), {
+          'field': 'spec.type', 'reason': 'ServiceTypeDenied', 'rule': 'network.deny' + serviceType + 's', 'value': serviceType,
+          'allowed': serviceType == 'LoadBalancer' ? 'ClusterIP behind a route' : 'a Service of another type'
+        })
+
   # denyExternalIPs
   - name: externalIPViolations
     expression: |-
@@ -291,9 +386,18 @@ spec:
           (variables.rules['rules.hostfence.dev/podPriorityClasses'].contains(strings.quote(variables.pod.?priorityClassName.orValue('')))
             ? [] : variables.priorityViolations) :
           has(variables.pod.priorityClassName) && variables.pod.priorityClassName.startsWith('system-') ? variables.systemPriorityViolations : []) +
-        (has(variables.pod.nodeName) ||
-          has(variables.pod.tolerations) && variables.pod.tolerations.exists(t, !has(t.key) || t.key.startsWith('node-role.'))
-          ? variables.nodeViolations : []) +
+        (has(variables.pod.nodeName) || has(variables.pod.affinity) && has(variables.pod.affinity.nodeAffinity) ||
+          (has(variables.pod.nodeSelector) && 'hostfence.dev/pool' in variables.pod.nodeSelector
+            ? !variables.rules[?'rules.hostfence.dev/nodePools'].orValue('').contains(strings.quote(variables.pod.nodeSelector['hostfence.dev/pool']))
+            : 'rules.hostfence.dev/nodePools' in variables.rules && !variables.rules['rules.hostfence.dev/nodePools'].contains('""')) ||
+          has(variables.pod.tolerations) && variables.pod.tolerations.exists(t, !has(t.key) || (t.key != 'hostfence.dev/pool'
+            ? t.key.startsWith('node-role.')
+            : !has(t.value) || has(t.operator) && t.operator != 'Equal' ||
+              !variables.rules[?'rules.hostfence.dev/nodePools'].orValue('').contains(strings.quote(t.value))))
+          ? variables.nodeViolations + variables.otherPoolViolations + variables.noPoolViolations : []) +
+        ('rules.hostfence.dev/runtimeClasses' in variables.rules &&
+          !variables.rules['rules.hostfence.dev/runtimeClasses'].contains(strings.quote(variables.pod.?runtimeClassName.orValue('')))
+          ? variables.runtimeViolations : []) +
         ('rules.hostfence.dev/denyNodePorts' in variables.rules && has(object.metadata.labels) &&
           'acme.cert-manager.io/http01-solver' in object.metadata.labels ? variables.solverLabelViolations : []) +
         ('rules.hostfence.dev/serviceAccounts' in variables.rules && (variables.rules['rules.hostfence.dev/serviceAccounts'] == '' ||
@@ -303,7 +407,7 @@ spec:
         ('rules.hostfence.dev/denyHostPorts' in variables.rules &&
           (has(variables.pod.hostNetwork) || variables.containers.exists(c, has(c.ports) && c.ports.exists(p, has(p.hostPort))))
           ? variables.hostPortViolations : []) :
-      request.kind.kind == 'Service' ? variables.nodePortViolations + variables.externalIPViolations :
+      request.kind.kind == 'Service' ? variables.serviceTypeViolations + variables.nodePortViolations + variables.externalIPViolations :
       request.kind.kind in ['PersistentVolumeClaim', 'Ingress', 'Gateway'] ? variables.classViolations : []
 
   # The controller whose work the object looks like, or ''. The validation checks that the request is that controller's.
@@ -327,27 +431,29 @@ spec:
       {'RegistryNotAllowed': 'imageRegistries', 'StorageClassNotAllowed': 'storageClasses', 'IngressClassNotAllowed': 'ingressClasses',
        'GatewayClassNotAllowed': 'gatewayClasses', 'PriorityClassNotAllowed': 'podPriorityClasses', 'ServiceAccountDenied': 'serviceAccounts',
        'NodePortDenied': 'network.denyNodePorts', 'HostPortDenied': 'network.denyHostPorts', 'ExternalIPDenied': 'network.denyExternalIPs',
-       'NodeNotAllowed': 'podSecurity.level'}
+       'NodeNotAllowed': 'podSecurity.level', 'RuntimeClassNotAllowed': 'runtimeClasses'}
   # The violations as users read them. One is exempt if the controller chose the value. What an Issuer or a Build can set is not.
   - name: report
     expression: |-
-      variables.violations.map(v, {
-        'field': v.field, 'reason': v.reason, 'value': v.value, 'defaultable': v.?defaultable.orValue('false'),
+      variables.violations.map(v, ['rule' in v ? v.rule : variables.fields[v.reason]].map(rule, {
+        'field': v.field, 'reason': v.reason, 'rule': rule, 'value': v.value, 'defaultable': v.?defaultable.orValue('false'),
         'exempt': string(variables.controller != '' && (
           v.reason == 'RegistryNotAllowed' && v.value == variables.platformContainers[0].image ||
           v.reason == 'ServiceAccountDenied' &&
             v.value == {'cert-manager': 'default', 'build-controller': 'builder', 'deployer-controller': 'deployer'}[variables.controller] ||
           v.reason in ['PriorityClassNotAllowed', 'IngressClassNotAllowed'] && v.value == '' ||
-          v.reason == 'NodePortDenied' && variables.controller == 'cert-manager')),
+          v.reason == 'RuntimeClassNotAllowed' && v.value == '' && variables.controller != 'build-controller' ||
+          variables.controller == 'cert-manager' &&
+            (v.reason == 'NodePortDenied' || v.field == 'spec.nodeSelector[hostfence.dev/pool]' && v.value == ''))),
         'detail': 'tenant ' + strings.quote(namespaceObject.metadata.labels['stakater.com/tenant']) +
           (v.value == '' ? ' may not leave it unset' :
            ' may not use ' + strings.quote(v.value.size() > 200 ? v.value.substring(0, 200) + '...' : v.value)) +
           '. Allowed: ' + (v.allowed == '' ? 'nothing' : v.allowed.size() > 500 ? v.allowed.substring(0, 500) + '...' : v.allowed) + '.' +
-          (variables.fields[v.reason] in variables.rules[?'rules.hostfence.dev/fromDefaults'].orValue('').split(',') ?
-            ' The rule is ' + variables.fields[v.reason] + ' in the HostfenceConfig\'s tenants.defaults.' :
-           'permit' in v ? '' : ' The rule is ' + variables.fields[v.reason] + ' in the Tenant.') +
-          ('permit' in v ? ' To permit it, the Tenant needs ' + v.permit + '.' : '')
-      })
+          (rule in variables.rules[?'rules.hostfence.dev/fromDefaults'].orValue('').split(',') ?
+            ' The rule is ' + rule + ' in the HostfenceConfig\'s tenants.defaults.' :
+           'permit' in v ? '' : ' The rule is ' + rule + ' in the Tenant.') +
+          ('permit' in v ? ' To permit it, the Tenant needs ' + v.permit + '.' : '') + (v.?fix.orValue('') != '' ? ' ' + v.fix : '')
+      })[0])
   validations:
   - reason: Forbidden
     # cert-manager is known by its right on Challenges in every namespace. A GitOps controller that is cluster-admin

@@ -12,11 +12,12 @@ import (
 	"github.com/hostfence/hostfence/internal/tenancy/rules"
 )
 
-// Metadata returns the labels and annotations for one of the tenant's namespaces. It has the labels
-// that SetPodSecurity wrote there, so that applying it neither drops nor overrides them.
+// Metadata returns the labels and annotations for one of the tenant's namespaces. It has the labels that SetPodSecurity
+// wrote there, and the annotations that place its Pods, so that applying it neither drops nor overrides them.
 func Metadata(t *v1beta3.Tenant, ns *metav1.ObjectMeta) v1beta3.Metadata {
 	m := declaredMetadata(t, ns)
 	maps.Copy(m.Labels, rules.PodSecurityLabels(ns))
+	m.Annotations = labels.Merge(rules.Placement(ns), m.Annotations)
 	return m
 }
 
@@ -47,13 +48,16 @@ func declaredMetadata(t *v1beta3.Tenant, ns *metav1.ObjectMeta) v1beta3.Metadata
 // SetRules writes the tenant's rules on a namespace, and drops the keys of rules that somebody else has set.
 func SetRules(ns *metav1.ObjectMeta, want v1beta3.Metadata) {
 	reserved := func(key, _ string) bool { return rules.Reserved(key) && !rules.AboutPodSecurity(key) }
+	rules.ClearPlacement(ns)
 	maps.DeleteFunc(ns.Labels, reserved)
 	maps.DeleteFunc(ns.Annotations, reserved)
 	ns.Labels, ns.Annotations = labels.Merge(ns.Labels, want.Labels), labels.Merge(ns.Annotations, want.Annotations)
+	rules.SetPlacement(ns)
 }
 
-// ClearRules removes all that a later installation would take for a rule, and the Pod Security labels that hostfence wrote.
+// ClearRules removes all that a later installation would take for a rule, and what hostfence wrote for Pod Security and for placing Pods.
 func ClearRules(ns *metav1.ObjectMeta) {
+	rules.ClearPlacement(ns)
 	own := rules.PodSecurityLabels(ns)
 	maps.DeleteFunc(ns.Labels, func(key, _ string) bool { return own.Has(key) || key == WarningsLabel || rules.Reserved(key) })
 	maps.DeleteFunc(ns.Annotations, func(key, _ string) bool { return rules.Reserved(key) })

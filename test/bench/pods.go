@@ -20,6 +20,7 @@ const (
 	// The namespaces in which Pods are timed. The last two are also their Tenants' names.
 	emptyPods, defaultPods, ruledPods = "pods-empty", "pods-default", "pods-ruled"
 	podImage                          = "registry.example.com:5000/web:1"
+	podPool                           = "pay"
 )
 
 // pods compares creating a Pod in a tenant with creating one that an empty webhook judges, and one outside every tenant.
@@ -97,13 +98,23 @@ func ruledTenant(n int) *v1beta3.Tenant {
 	s.ImageRegistries, s.StorageClasses = allow("registry.example.com:5000", "ghcr.io/"+t.Name), allow("standard")
 	s.IngressClasses, s.GatewayClasses, s.PodPriorityClasses = allow("public"), allow("hostfence"), allow("", "normal")
 	s.ServiceAccounts = &v1beta3.DenyList{Denied: []string{"default"}}
-	s.Network = v1beta3.Network{Isolate: new(true), DenyNodePorts: new(true), DenyHostPorts: new(true), DenyExternalIPs: new(true)}
+	s.NodePools, s.RuntimeClasses = allow(podPool), allow("", "gvisor")
+	s.Network = v1beta3.Network{
+		Isolate: new(true), DenyNodePorts: new(true), DenyHostPorts: new(true), DenyExternalIPs: new(true), DenyLoadBalancers: new(true), DenyExternalNames: new(true),
+	}
 	return t
 }
 
+// pod selects and tolerates a pool, except under the default rules, which allow none. There it names another key, to be as large.
 func pod(namespace, image string) *corev1.Pod {
+	key := v1beta3.PoolKey
+	if namespace == defaultPods {
+		key = "example.com/pool"
+	}
 	return &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, GenerateName: "web-"}, Spec: corev1.PodSpec{
 		ServiceAccountName: "web",
+		NodeSelector:       map[string]string{key: podPool},
+		Tolerations:        []corev1.Toleration{{Key: key, Value: podPool}},
 		InitContainers:     []corev1.Container{{Name: "migrate", Image: image}},
 		Containers:         []corev1.Container{{Name: "web", Image: image, Ports: []corev1.ContainerPort{{ContainerPort: 8080}}}},
 		Volumes:            []corev1.Volume{{Name: "cache"}},

@@ -48,8 +48,23 @@ func (r *Rules) violations(ctx context.Context, kind rulepolicy.Kind, namespace 
 	if r.leftSuspended != "" {
 		return r.suspensionViolations(ctx, kind, namespace, object, stored)
 	}
-	return append(kind.Judge(ctx, r.Namespace(namespace), object, stored),
+	return append(kind.Judge(ctx, r.withRules(namespace), object, stored),
 		podSecurityViolations(r.WithPodSecurity(namespace), r.tenant, object, stored)...)
+}
+
+// withRules returns the namespace as the manager would leave it, with others' annotations that place its Pods.
+func (r *Rules) withRules(name string) *corev1.Namespace {
+	known := r.state.Namespaces[name]
+	ns := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels.Merge(known.Labels, nil), Annotations: known.Annotations}}
+	ns.Labels[v1beta3.TenantLabel] = r.tenant.Name
+	ns.Annotations = labels.Merge(ns.Annotations, tenancy.Metadata(r.tenant, &ns.ObjectMeta).Annotations)
+	tenancy.SetRules(&ns.ObjectMeta, r.Metadata())
+	return ns
+}
+
+// filledIn reports whether the cluster is known to put the violation right: OpenShift fills in a tenant's only pool.
+func (r *Rules) filledIn(v rulepolicy.Violation) bool {
+	return v.Rule == "nodePools" && v.Defaultable && r.state.HasSCCs && r.OnlyPool() != ""
 }
 
 // StoredViolations are those of creating a stored object again, as its maker would. It may change the object.
@@ -61,7 +76,7 @@ func (r *Rules) StoredViolations(ctx context.Context, kind rulepolicy.Kind, o cl
 		pod.Spec.NodeName = ""
 	}
 	return slices.DeleteFunc(r.violations(ctx, kind, o.GetNamespace(), o, nil), func(v rulepolicy.Violation) bool {
-		return v.Exempt && len(o.GetOwnerReferences()) > 0
+		return v.OnlyWarns || v.Exempt && len(o.GetOwnerReferences()) > 0
 	})
 }
 

@@ -58,3 +58,30 @@ func TestAViolationOfARuleBecomesAFinding(t *testing.T) {
 		})
 	}
 }
+
+func TestAPoolThatTheClusterMayFillIn(t *testing.T) {
+	const manifests = "---\n{apiVersion: tenantoperator.stakater.com/v1beta3, kind: Tenant, metadata: {name: shop}, spec: {%s}}\n" +
+		"---\n{apiVersion: v1, kind: Namespace, metadata: {name: shop, labels: {stakater.com/tenant: shop}}}\n" +
+		"---\n{apiVersion: batch/v1, kind: Job, metadata: {name: web}, spec: {template: {spec: {containers: [{name: web, image: nginx}]}}}}"
+	const one, two = "nodePools: {allowed: [pay]}", "nodePools: {allowed: [pay, gpu]}"
+	for name, c := range map[string]struct {
+		spec      string
+		openShift bool
+		want      string
+	}{
+		"the only pool is a warning":  {spec: one, want: "warning NodeNotAllowed"},
+		"OpenShift fills it in":       {spec: one, openShift: true},
+		"nothing chooses between two": {spec: two, openShift: true, want: "violation NodeNotAllowed"},
+		"but the Tenant's metadata":   {spec: two + ", namespaces: {metadata: {common: {annotations: {openshift.io/node-selector: hostfence.dev/pool=gpu}}}}"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			in := readText(t, fmt.Sprintf(manifests, c.spec), "shop")
+			in.HasSCCs = c.openShift
+			var found []string
+			for _, f := range findingsOf(t, in) {
+				found = append(found, fmt.Sprintf("%s %s", f.Level, f.Reason))
+			}
+			NewWithT(t).Expect(strings.Join(found, "\n")).To(Equal(c.want))
+		})
+	}
+}

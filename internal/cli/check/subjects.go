@@ -117,7 +117,7 @@ func (c *checker) judgeSubject(ctx context.Context, o *subject, r *Rules) (all [
 	if o.undecoded != nil && o.otherKind {
 		all = append(all, *o.undecoded)
 	}
-	violations := r.violations(ctx, o.kind, o.Namespace, o.object(), nil)
+	violations := slices.DeleteFunc(r.violations(ctx, o.kind, o.Namespace, o.object(), nil), r.filledIn)
 	if len(violations) == 0 {
 		return all, nil
 	} else if o.fragment {
@@ -126,7 +126,7 @@ func (c *checker) judgeSubject(ctx context.Context, o *subject, r *Rules) (all [
 	stored, err := c.storedVersion(ctx, o)
 	added := violations
 	if stored != nil {
-		added = r.violations(ctx, o.kind, o.Namespace, o.object(), stored)
+		added = slices.DeleteFunc(r.violations(ctx, o.kind, o.Namespace, o.object(), stored), r.filledIn)
 		violations = slices.Concat(slices.DeleteFunc(violations, func(v rulepolicy.Violation) bool { return slices.Contains(added, v) }), added)
 	}
 	for _, v := range violations {
@@ -139,6 +139,8 @@ func (c *checker) judgeSubject(ctx context.Context, o *subject, r *Rules) (all [
 		f := finding(Violation, o.lines.At(v.Field), o.Ref, v.Field, v.Reason, v.Detail)
 		f.Tenant = r.tenant.Name
 		switch {
+		case v.OnlyWarns:
+			f.Level = Warning
 		case stored != nil && !slices.Contains(added, v):
 			f.Level, f.Message = Warning, v.Detail+" Admitted because the object already had it."
 		case r.Mode == v1beta3.ModeWarn && !v.AlwaysDenied:

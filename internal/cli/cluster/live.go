@@ -66,7 +66,7 @@ func (s *Snapshot) Load(ctx context.Context, scope Scope) (*State, error) {
 func (s *Snapshot) fetchNamespaces(ctx context.Context, scope Scope) error {
 	add := func(ns *corev1.Namespace) {
 		maps.DeleteFunc(ns.Annotations, func(key, _ string) bool {
-			return !rules.AboutPodSecurity(key) && key != tenancy.SandboxOf && key != rules.Suspended
+			return !rules.AboutPodSecurity(key) && !rules.AboutPlacement(key) && key != tenancy.SandboxOf && key != rules.Suspended
 		})
 		written := s.Namespaces[ns.Name]
 		s.Namespaces[ns.Name] = Namespace{

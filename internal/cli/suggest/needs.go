@@ -29,6 +29,7 @@ type Needs struct {
 	privileged, systemPriority, externalIPs string
 	priorityClasses                         sets.Set[string]
 	bindings                                refusedBindings
+	pools                                   usedPools
 }
 
 // FetchNeeds reads what each group runs in these namespaces. The empty name means all.
@@ -73,14 +74,18 @@ func (n *Needs) add(ctx context.Context, kind rulepolicy.Kind, o client.Object) 
 		n.bindings.add(ctx, kind, b)
 		return
 	}
-	if _, spec := check.PodOf(o); spec != nil {
+	_, spec := check.PodOf(o)
+	if spec != nil {
 		n.priorityClasses.Insert(spec.PriorityClassName)
 	}
 	for _, v := range n.rules.StoredViolations(ctx, kind, o) {
 		var need *string
 		switch {
+		case v.Rule == "nodePools":
+			need = n.pools.add(v, spec)
 		case v.Reason == "NodeNotAllowed", v.Reason == check.ReasonPodSecurity && n.givesBaseline(o.GetNamespace()):
 			need = &n.privileged
+			n.pools.passesTaints = n.pools.passesTaints || v.Reason == "NodeNotAllowed"
 		case v.Reason == "PriorityClassNotAllowed" && strings.HasPrefix(v.Value, "system-"):
 			need = &n.systemPriority
 		case v.Reason == "ExternalIPDenied":
@@ -115,7 +120,7 @@ func (n *Needs) draftRules(spec *v1beta3.TenantSpec) (notes []string) {
 		spec.Network.DenyExternalIPs = new(false)
 		notes = append(notes, n.externalIPs+" needs denyExternalIPs: false, with which members can take the traffic for any address.")
 	}
-	return notes
+	return append(notes, n.pools.draft(spec)...)
 }
 
 // hasNoStricterLevel is false for a namespace whose level is not the Tenant's default, and which privileged would loosen.

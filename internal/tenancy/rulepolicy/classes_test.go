@@ -93,3 +93,19 @@ func TestSystemPriorityClasses(t *testing.T) {
 		"an update may not add it":      {stored: deployment(""), object: deployment(critical), want: []string{"spec.template.spec" + denial}},
 	})
 }
+
+func TestRuntimeClasses(t *testing.T) {
+	denial := func(path, what string) []string {
+		return []string{path + `.runtimeClassName: RuntimeClassNotAllowed: tenant "red" may not ` + what + `. Allowed: "kata", "gvisor". The rule is runtimeClasses in the Tenant.`}
+	}
+	judgeAll(t, "runtimeClasses: {allowed: [kata, gvisor]}", map[string]write{
+		"a listed class passes":             {object: pod("runtimeClassName: gvisor")},
+		"without the rule any class passes": {rules: "desc: red", object: pod("runtimeClassName: runc")},
+		"another is refused":                {object: pod("runtimeClassName: kat"), want: denial("spec", `use "kat"`)},
+		"none is refused":                   {object: pod(""), want: denial("spec", "leave it unset")},
+		"in a template too":                 {object: deployment(""), want: denial("spec.template.spec", "leave it unset")},
+		"the empty entry admits none":       {rules: "runtimeClasses: {allowed: ['', kata]}", object: pod("")},
+		"an update may keep its class":      {stored: deployment("runtimeClassName: runc"), object: deployment("runtimeClassName: runc")},
+		"an update may not drop it":         {stored: deployment("runtimeClassName: kata"), object: deployment(""), want: denial("spec.template.spec", "leave it unset")},
+	})
+}

@@ -22,10 +22,14 @@ import (
 // Violation is one value that breaks a rule, in the words of the API server's denial.
 type Violation struct {
 	Field, Reason, Value, Detail string
+	// Rule is the field of the Tenant's spec, such as network.denyNodePorts. It is empty if the policy names none.
+	Rule string
 	// Defaultable is set if the field is unset, and the API server may fill in the cluster's default and judge that.
 	Defaultable bool
 	// AlwaysDenied is set if rulesMode: Warn does not admit it.
 	AlwaysDenied bool
+	// OnlyWarns is set if the API server admits the object in every mode, with a warning.
+	OnlyWarns bool
 	// Exempt is set if the API server admits the value from the platform's controller whose work the object looks like.
 	Exempt bool
 }
@@ -47,7 +51,7 @@ func (k Kind) Judge(ctx context.Context, namespace *corev1.Namespace, object, st
 		for _, v := range report {
 			all = append(all, Violation{
 				Field: v["field"], Reason: v["reason"], Value: v["value"], Detail: v["detail"], Defaultable: v["defaultable"] == "true",
-				AlwaysDenied: !r.canWarn, Exempt: v["exempt"] == "true",
+				Rule: v["rule"], AlwaysDenied: !r.canWarn, OnlyWarns: !r.canDeny, Exempt: v["exempt"] == "true",
 			})
 		}
 	}

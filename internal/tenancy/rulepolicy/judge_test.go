@@ -143,6 +143,8 @@ metadata:
 			`spec.serviceAccountName: ServiceAccountDenied: tenant "red" may not use "web". Allowed: nothing. The rule is serviceAccounts in the Tenant.`,
 			`spec.hostNetwork: HostPortDenied: tenant "red" may not use "true". Allowed: a containerPort behind a Service. The rule is network.denyHostPorts in the Tenant.`,
 		},
+		pod("tolerations: [{key: hostfence.dev/pool, value: pay}]"): append(poolDenial("spec.tolerations[0].value", "pay", "only the common nodes"),
+			`spec.serviceAccountName: ServiceAccountDenied: tenant "red" may not use "default". Allowed: nothing. The rule is serviceAccounts in the Tenant.`),
 		"Service spec: {type: NodePort, ports: [{port: 80}], externalIPs: [192.0.2.1]}": {nodePortDenial("NodePort"), externalIPDenial(0, "192.0.2.1")},
 
 		"PersistentVolumeClaim spec: {storageClassName: standard}": nil,

@@ -86,3 +86,18 @@ func TestPlatformImages(t *testing.T) {
 	NewWithT(t).Expect(judge(t, namespace, write{object: object})).To(ConsistOf(
 		`spec.containers[2].image: RegistryNotAllowed: tenant "red" may not use "istio/proxyv22". Allowed: "ghcr.io". The rule is imageRegistries in the Tenant.`))
 }
+
+// A build runs a member's code, so it gets no way out of the tenant's pools and sandboxes.
+func TestThePlatformsPodsUnderPoolsAndRuntimeClasses(t *testing.T) {
+	const solver = `Pod metadata: {labels: {acme.cert-manager.io/http01-solver: "true"}}, spec: {containers: [{name: acmesolver, image: a}], `
+	namespace := namespaceWith(t, twoPools+", runtimeClasses: {allowed: [kata]}")
+	for text, want := range map[string][]bool{
+		solver + "}": {true, true},
+		solver + selects("hr") + ", runtimeClassName: runc}":                                                          {false, false},
+		"Pod metadata: {labels: {openshift.io/build.name: web-1}}, spec: {containers: [{name: sti-build, image: a}]}": {false, false},
+	} {
+		kind, object := parse(t, text)
+		NewWithT(t).Expect(kind.Judge(t.Context(), namespace, object, nil)).To(HaveExactElements(
+			And(HaveField("Rule", "nodePools"), HaveField("Exempt", want[0])), And(HaveField("Rule", "runtimeClasses"), HaveField("Exempt", want[1]))), text)
+	}
+}

@@ -33,8 +33,8 @@ var (
 type reporter struct {
 	resources  []admissionv1.NamedRuleWithOperations
 	namespaces labels.Selector
-	// canWarn is true if a binding of the policy only warns.
-	canWarn bool
+	// canWarn and canDeny say whether a binding of the policy has that action.
+	canWarn, canDeny bool
 	// compiled waits for the first object to judge, since compiling takes longer than most commands do.
 	compiled func() cel.ConditionEvaluator
 }
@@ -48,11 +48,13 @@ func readReporters() (all []*reporter) {
 		}
 		selector, err := metav1.LabelSelectorAsSelector(p.Spec.MatchConstraints.NamespaceSelector)
 		utilruntime.Must(err)
+		can := func(action admissionv1.ValidationAction) bool {
+			return slices.ContainsFunc(bindings, func(b admissionv1.ValidatingAdmissionPolicyBinding) bool {
+				return b.Spec.PolicyName == p.Name && slices.Contains(b.Spec.ValidationActions, action)
+			})
+		}
 		all = append(all, &reporter{
-			resources: p.Spec.MatchConstraints.ResourceRules, namespaces: selector,
-			canWarn: slices.ContainsFunc(bindings, func(b admissionv1.ValidatingAdmissionPolicyBinding) bool {
-				return b.Spec.PolicyName == p.Name && slices.Contains(b.Spec.ValidationActions, admissionv1.Warn)
-			}),
+			resources: p.Spec.MatchConstraints.ResourceRules, namespaces: selector, canWarn: can(admissionv1.Warn), canDeny: can(admissionv1.Deny),
 			compiled: sync.OnceValue(func() cel.ConditionEvaluator { return compile(p.Spec.Variables, "variables.report") }),
 		})
 	}

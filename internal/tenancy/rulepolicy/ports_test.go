@@ -67,3 +67,18 @@ func TestExternalIPs(t *testing.T) {
 		"an update is judged on what it adds": {stored: one, object: two, want: []string{externalIPDenial(1, "192.0.2.2")}},
 	})
 }
+
+func TestServiceTypes(t *testing.T) {
+	balancer, name := service("type: LoadBalancer"), service("type: ExternalName")
+	noBalancer := []string{`spec.type: ServiceTypeDenied: tenant "red" may not use "LoadBalancer". Allowed: ClusterIP behind a route. The rule is network.denyLoadBalancers in the Tenant.`}
+	noName := []string{`spec.type: ServiceTypeDenied: tenant "red" may not use "ExternalName". Allowed: a Service of another type. The rule is network.denyExternalNames in the Tenant.`}
+	judgeAll(t, "network: {denyLoadBalancers: true, denyExternalNames: true}", map[string]write{
+		"a LoadBalancer is refused":      {object: balancer, want: noBalancer},
+		"an ExternalName is refused":     {object: name, want: noName},
+		"a NodePort passes":              {object: service("type: NodePort, ports: [{port: 80}]")},
+		"each has its own rule":          {rules: "network: {denyLoadBalancers: true}", object: name},
+		"false, written out, permits it": {rules: "network: {denyLoadBalancers: false, denyExternalNames: true}", object: balancer},
+		"an update may keep the type":    {stored: balancer, object: balancer},
+		"an update may not change to it": {stored: balancer, object: name, want: noName},
+	})
+}

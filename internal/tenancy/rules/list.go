@@ -11,6 +11,8 @@ import (
 	"github.com/distribution/reference"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/hostfence/hostfence/api/v1beta3"
 )
 
 // maxListBytes keeps all lists together well within the 256 KiB that a namespace has for annotations.
@@ -71,6 +73,10 @@ func parseEntry(rule, entry string) (string, error) {
 		return "", nil
 	case rule == "imageRegistries":
 		return parseRegistry(entry)
+	case rule == "nodePools" && len(validation.IsValidLabelValue(entry)) > 0:
+		return "", errors.New("write the value of the nodes' label " + v1beta3.PoolKey + ": up to 63 letters, digits, hyphens, underscores and dots")
+	case rule == "nodePools":
+		return entry, nil
 	case rule == "ingressClasses" && len(validation.IsQualifiedName(entry)) == 0:
 		// The legacy annotation can also say azure/application-gateway.
 		return entry, nil

@@ -134,6 +134,9 @@ func (r *Rules) Metadata() v1beta3.Metadata {
 	if r.suspended != "" {
 		m.Labels[Suspended], m.Annotations[Suspended] = "true", r.suspended
 	}
+	if pool := r.OnlyPool(); pool != "" {
+		m.Labels[onlyPoolLabel] = pool
+	}
 	if r.required.Name != "" {
 		m.Annotations[requiredService] = r.required.String()
 	}
@@ -143,9 +146,11 @@ func (r *Rules) Metadata() v1beta3.Metadata {
 // Namespace returns a namespace of the tenant, with all that the admission policy reads from it.
 func (r *Rules) Namespace(name string) *corev1.Namespace {
 	m := r.Metadata()
-	return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
+	ns := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{
 		Name: name, Labels: labels.Merge(m.Labels, labels.Set{v1beta3.TenantLabel: r.tenant}), Annotations: m.Annotations,
 	}}
+	SetPlacement(&ns.ObjectMeta)
+	return ns
 }
 
 // RequiredService reads from a namespace's annotations the route service that its Tenant last required. It is zero if there is none.

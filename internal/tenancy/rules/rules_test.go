@@ -84,6 +84,13 @@ func TestMetadata(t *testing.T) {
 			errors: []string{`spec.imageRegistries.allowed[0]: Invalid value: "red": write a registry, or a registry and a path, such as ghcr.io/red: ` +
 				"in lower case, and with no scheme, wildcard, tag or final slash"},
 		},
+		"a pool is a label's value, and the only one is a label": {
+			spec:        "nodePools: {allowed: [GPU_1, a/b]}",
+			labels:      entries{"rules.hostfence.dev/mode": "Enforce", "rules.hostfence.dev/anyClass": "true", "rules.hostfence.dev/onlyPool": "GPU_1"},
+			annotations: entries{"rules.hostfence.dev/nodePools": `"GPU_1"`},
+			errors: []string{`spec.nodePools.allowed[1]: Invalid value: "a/b": write the value of the nodes' label hostfence.dev/pool: ` +
+				"up to 63 letters, digits, hyphens, underscores and dots"},
+		},
 		"a malformed account denies none": {
 			spec: "serviceAccounts: {denied: [Admin]}", labels: anyClass, annotations: entries{},
 			errors: []string{`spec.serviceAccounts.denied[0]: Invalid value: "Admin": ` + badName},
@@ -129,7 +136,7 @@ func TestATagMakesAFieldARule(t *testing.T) {
 	}
 	spec := struct {
 		Nodes *nested `json:"nodes,omitempty"`
-	}{&nested{Pools: &v1beta3.AllowList{Allowed: []string{"pay", "GPU"}}, Level: "baseline", Written: new(false), NoRule: true}}
+	}{&nested{Pools: &v1beta3.AllowList{Allowed: []string{"pay", "g p u"}}, Level: "baseline", Written: new(false), NoRule: true}}
 
 	g, r := NewWithT(t), &Rules{annotations: map[string]string{}}
 	r.addTaggedFields(field.NewPath("spec"), reflect.ValueOf(spec))

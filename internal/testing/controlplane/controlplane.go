@@ -60,6 +60,8 @@ type Options struct {
 	AuditLog bool
 	// PodSecurity has fields of the API server's PodSecurityConfiguration on one line, such as "defaults: {enforce: restricted}".
 	PodSecurity string
+	// AdmissionPlugins are enabled beside the API server's default ones.
+	AdmissionPlugins []string
 	// Thrifty spends less CPU, for suites that run side by side. Leave it off to measure. See runtimeSettings and Shrink.
 	Thrifty bool
 	// Dir receives kubeconfigs, logs and process ids, and is kept. Empty means a temporary one that Stop removes.

@@ -47,7 +47,7 @@ func (cp *ControlPlane) startAPIServer(opts Options) error {
 	apiServer.Configure().
 		Set("service-cluster-ip-range", serviceRange).
 		Set("authorization-mode", "RBAC").
-		Set("enable-admission-plugins", "OwnerReferencesPermissionEnforcement").
+		Set("enable-admission-plugins", append([]string{"OwnerReferencesPermissionEnforcement"}, opts.AdmissionPlugins...)...).
 		// Image volumes are off by default before Kubernetes 1.35.
 		Set("feature-gates", "ImageVolume=true").
 		// Otherwise a watch that a test left open holds the API server's shutdown up for a minute.

@@ -25,11 +25,11 @@ spec:
   - reason: Forbidden
     expression: |-
       request.userInfo.username == 'system:kube-scheduler' ||
-      !namespaceObject.metadata.?annotations[?'rules.hostfence.dev/denyNodeAccess'].hasValue() ||
+      !['rules.hostfence.dev/denyNodeAccess', 'rules.hostfence.dev/nodePools'].exists(rule, namespaceObject.metadata.?annotations[?rule].hasValue()) ||
       request.resource.resource == 'pods' && authorizer.group('').resource('pods').subresource('binding').check('create').allowed()
     message: >-
       target: NodeNotAllowed: only the cluster's schedulers may bind a tenant's Pod to a node.
-      To permit it, the Tenant needs spec.podSecurity.level: privileged.
+      To permit it, the Tenant needs spec.podSecurity.level: privileged, and no spec.nodePools.
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
