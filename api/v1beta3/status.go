@@ -38,6 +38,8 @@ const (
 	ReasonCopySourceMissing = "CopySourceMissing"
 	// ReasonCopyNameTaken is for a namespace in which somebody else's object has the name of a copy.
 	ReasonCopyNameTaken = "CopyNameTaken"
+	// ReasonCopyFailed is for a copy that cannot be written, as under a full Quota, or a pull secret of the wrong type.
+	ReasonCopyFailed = "CopyFailed"
 )
 
 // ConditionSuspended is present, and True, while the spec in force has suspended. Its reason is TenantSuspended, and its message the suspension's reason.

@@ -504,6 +504,15 @@ spec:
           - watch
         - apiGroups:
           - ""
+          resourceNames:
+          - default
+          resources:
+          - serviceaccounts
+          verbs:
+          - list
+          - watch
+        - apiGroups:
+          - ""
           - events.k8s.io
           resources:
           - events
@@ -753,6 +762,14 @@ spec:
           verbs:
           - bind
         - apiGroups:
+          - rbac.authorization.k8s.io
+          resourceNames:
+          - hostfence-copier
+          resources:
+          - clusterroles
+          verbs:
+          - bind
+        - apiGroups:
           - route.openshift.io
           resources:
           - routes
@@ -807,6 +824,16 @@ spec:
           - admissionregistration.k8s.io
           resourceNames:
           - hostfence-bindings
+          resources:
+          - validatingadmissionpolicies
+          verbs:
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - hostfence-copies
           resources:
           - validatingadmissionpolicies
           verbs:
@@ -987,6 +1014,16 @@ spec:
           - admissionregistration.k8s.io
           resourceNames:
           - hostfence-class-rules-warn
+          resources:
+          - validatingadmissionpolicybindings
+          verbs:
+          - create
+          - patch
+          - delete
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - hostfence-copies
           resources:
           - validatingadmissionpolicybindings
           verbs:

@@ -2,6 +2,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
 - bindings.yaml
+- copies.yaml
 - isolation.yaml
 - namespace-rules.yaml
 - own-bindings.yaml

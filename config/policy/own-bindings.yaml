@@ -30,7 +30,7 @@ spec:
   - name: hasOurName
     expression: |-
       oldObject == null ? variables.name.startsWith('hostfence-') :
-      variables.name.matches('^hostfence-((owners|editors|viewers)(-routes)?|self-service|clusterrole-.+)$')
+      variables.name.matches('^hostfence-((owners|editors|viewers)(-routes)?|self-service|copier|clusterrole-.+)$')
   - name: hasOurLabel
     expression: "[dyn(object), dyn(oldObject)].exists(o, o != null && o.metadata.?labels[?'hostfence.dev/tenant'].hasValue())"
   - name: report

@@ -2,6 +2,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
 - config-reader.yaml
+- copies.yaml
 - manager.yaml
 - metrics-reader.yaml
 - role.yaml

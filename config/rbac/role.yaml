@@ -66,6 +66,15 @@ rules:
   - watch
 - apiGroups:
   - ""
+  resourceNames:
+  - default
+  resources:
+  - serviceaccounts
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
   - events.k8s.io
   resources:
   - events
@@ -310,6 +319,14 @@ rules:
   - hostfence-tenant-owner
   - hostfence-tenant-viewer
   - view
+  resources:
+  - clusterroles
+  verbs:
+  - bind
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - hostfence-copier
   resources:
   - clusterroles
   verbs:

@@ -56,6 +56,8 @@ type Pass struct {
 	Tenant *v1beta3.Tenant
 	// Status starts as a copy of the Tenant's, and is what WriteStatus writes.
 	Status v1beta3.TenantStatus
+	// Copies are what Sync and SyncCopies know of the tenant's copies.
+	Copies CopyChecks
 	// stale spares the rest of the pass from asking again.
 	stale bool
 	// wake is the time until the tenant needs another pass although nothing changes, or zero.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -55,7 +56,7 @@ func (c Clients) Namespaces(ctx context.Context, tenant string) (map[string]*cor
 }
 
 // Stored returns the tenant's objects by namespace, with the cluster-wide ones under "". They must not be changed.
-// In the tenant's own namespaces, an object of a kind with fixed names is included whichever tenant its label names.
+// In the tenant's own namespaces, the copier and an object of a kind with fixed names are included whichever tenant its label names.
 func (c Clients) Stored(ctx context.Context, tenant string, namespaces map[string]*corev1.Namespace) (map[string]tenancy.Objects, error) {
 	all := map[string]tenancy.Objects{}
 	for _, kind := range tenancy.Kinds() {
@@ -84,10 +85,30 @@ func (c Clients) Stored(ctx context.Context, tenant string, namespaces map[strin
 			}
 		}
 	}
+	for namespace := range namespaces {
+		objects, copier := all[namespace], &rbacv1.RoleBinding{}
+		if err := c.Client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: tenancy.CopierName}, copier, client.UnsafeDisableDeepCopy); err == nil {
+			objects.Copier = copier
+			all[namespace] = objects
+		} else if !apierrors.IsNotFound(err) {
+			return nil, err
+		}
+	}
 	return all, nil
 }
 
 func (c Clients) listKind(ctx context.Context, tenant string, kind *tenancy.Kind) ([]runtime.Object, error) {
+	list, err := c.newList(kind)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.List(ctx, tenant, list); err != nil {
+		return nil, err
+	}
+	return meta.ExtractList(list)
+}
+
+func (c Clients) newList(kind *tenancy.Kind) (client.ObjectList, error) {
 	gvk, err := c.Client.GroupVersionKindFor(kind.Empty)
 	if err != nil {
 		return nil, err
@@ -96,10 +117,7 @@ func (c Clients) listKind(ctx context.Context, tenant string, kind *tenancy.Kind
 	if err != nil {
 		return nil, err
 	}
-	if err := c.List(ctx, tenant, list.(client.ObjectList)); err != nil {
-		return nil, err
-	}
-	return meta.ExtractList(list)
+	return list.(client.ObjectList), nil
 }
 
 // Quota returns the Quota of that name, which must not be changed, or nil if there is none. It returns

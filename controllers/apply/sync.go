@@ -25,7 +25,7 @@ const pendingPatience = 5 * time.Second
 
 // Sync turns the objects that one of the tenant's namespaces has, or its cluster-wide ones, into those that
 // are wanted. While a guard is not in force, a namespace without bindings gets none. One that has them is
-// kept up to date, so that revoking still works.
+// kept up to date, so that revoking still works. The first bindings also wait for the copies, which are otherwise left to SyncCopies.
 func (p *Pass) Sync(ctx context.Context, want, have tenancy.Objects) error {
 	err := p.sync(ctx, want.Guards, have.Guards, func(o client.Object) error {
 		// The namespace may have passed to a tenant that needs this guard.
@@ -34,6 +34,9 @@ func (p *Pass) Sync(ctx context.Context, want, have tenancy.Objects) error {
 		}
 		return p.Delete(ctx, o)
 	})
+	if err == nil && len(have.Access) == 0 && len(want.Access) > 0 {
+		err = p.awaitCopies(ctx, want, have)
+	}
 	if err != nil && len(have.Access) == 0 {
 		return err
 	}
@@ -41,7 +44,7 @@ func (p *Pass) Sync(ctx context.Context, want, have tenancy.Objects) error {
 }
 
 // Release removes the tenant's objects from a namespace that has left it. If the namespace has moved to another
-// Tenant, the guards stay for that one to take over or remove, so that it is never without them meanwhile.
+// Tenant, the guards and the copies stay for that one to take over or remove, so that it is never without them meanwhile.
 func (p *Pass) Release(ctx context.Context, have tenancy.Objects) error {
 	release := func(items []tenancy.Item, handOver bool) error {
 		return p.sync(ctx, nil, items, func(o client.Object) error {
@@ -53,10 +56,17 @@ func (p *Pass) Release(ctx context.Context, have tenancy.Objects) error {
 			if handOver && p.Client.Get(ctx, client.ObjectKey{Name: name}, &next) == nil && next.DeletionTimestamp == nil {
 				return nil
 			}
+			if o.GetName() == tenancy.CopierName {
+				return p.removeCopies(ctx, have.Copier, false)
+			}
 			return p.remove(ctx, o)
 		})
 	}
-	return errors.Join(release(have.Access, false), release(have.Guards, true))
+	var copier []tenancy.Item
+	if have.Copier != nil {
+		copier = []tenancy.Item{{Kind: tenancy.KindOf(have.Copier), Object: have.Copier}}
+	}
+	return errors.Join(release(have.Access, false), release(copier, true), release(have.Guards, true))
 }
 
 // OnlyExisting returns the wanted items that have has too. Given those, Sync corrects and removes but adds nothing.
@@ -103,6 +113,9 @@ func (p *Pass) write(ctx context.Context, want tenancy.Item, have client.Object)
 		have = clone(want.Kind.Empty)
 		if err := p.Live.Get(ctx, client.ObjectKeyFromObject(want.Object), have); err != nil {
 			return nil, err
+		}
+		if want.Kind.Copied && !want.Kind.Manages(have) {
+			return nil, controllers.ErrStale
 		}
 	}
 	next, inPlace := updated(want.Kind, have, want.Object)

@@ -21,7 +21,7 @@ import (
 const purgeFinalizer = "hostfence.dev/purge-namespaces"
 
 // removeObjects takes all access away from a Tenant that is being deleted, as the garbage collector would, but sooner
-// and after an orphaning delete too. A namespace keeps its guards until it leaves the tenant.
+// and after an orphaning delete too. A namespace keeps its guards and its copies until it leaves the tenant.
 func removeObjects(ctx context.Context, p *apply.Pass) error {
 	namespaces, err := p.Namespaces(ctx, p.Tenant.Name)
 	if err != nil {
@@ -37,7 +37,7 @@ func removeObjects(ctx context.Context, p *apply.Pass) error {
 	}
 	for name, have := range stored {
 		if namespaces[name] == nil {
-			errs = append(errs, p.Release(ctx, tenancy.Objects{Guards: have.Guards}))
+			errs = append(errs, p.Release(ctx, tenancy.Objects{Guards: have.Guards, Copier: have.Copier}))
 		} else {
 			errs = append(errs, p.Disown(ctx, have.Guards))
 		}

@@ -29,6 +29,8 @@ const (
 	priorityEdit = 1
 	// priorityUpkeep is for repairing drift, and for other changes of the defaults.
 	priorityUpkeep = 0
+	// priorityCopies is for following a source, which may concern every tenant, and for the next turn at that.
+	priorityCopies = -1
 	// priorityOnboarding is for a Tenant without a status. They come by the hundred, and cost the most writes.
 	priorityOnboarding = handler.LowPriority / 2
 )

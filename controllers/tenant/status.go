@@ -34,15 +34,16 @@ type outcome struct {
 	quotaMissing                   bool
 	// bindManifest is what the platform must apply before every clusterRole is bound, or "".
 	bindManifest string
+	copies       copying
 }
 
 // report puts the outcome into p.Status. It leaves the last one there if the pass is about to be repeated.
-// It does the same until the audit and quota controllers have reported, unless they may be waiting for what went wrong.
+// It does the same until the audit and quota controllers have reported and every namespace's copies are checked, unless something went wrong.
 func (o outcome) report(p *apply.Pass) {
 	provisioned := o.failure == nil && len(o.invalid)+len(o.refused) == 0
 	budget := p.Current(v1beta3.ConditionQuotaEnforced)
 	quotaJustCreated := !o.quotaMissing && budget != nil && budget.Reason == v1beta3.ReasonQuotaNotFound
-	if controllers.CuredByRetry(o.failure) || provisioned && (p.AwaitsReports() || quotaJustCreated) {
+	if controllers.CuredByRetry(o.failure) || provisioned && (p.AwaitsReports() || quotaJustCreated || o.copies.pending) {
 		return
 	}
 	p.Status.ObservedGeneration = p.Tenant.Generation
@@ -75,6 +76,9 @@ func (o outcome) readiness(t *v1beta3.Tenant) (reason, message string) {
 		return v1beta3.ReasonQuotaNotFound, quota.NotFound(t.Spec.Quota)
 	case o.bindManifest != "":
 		return v1beta3.ReasonClusterRoleNotAllowed, o.bindManifest
+	}
+	if reason, message = o.copies.readiness(); reason != "" {
+		return reason, message
 	}
 	return v1beta3.ReasonReconciled, "The policy is in force, and namespaces and bindings are as specified."
 }

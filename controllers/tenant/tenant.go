@@ -37,6 +37,7 @@ type reconciler struct {
 	retries   retries
 	prober    *podsecurity.Prober
 	bindable  bindable
+	copyWatch *copyWatch
 }
 
 // Setup adds the controller to the manager. namespace is hostfence's own.
@@ -47,6 +48,9 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, check selfCheck, namespace string
 	}
 	r := &reconciler{Clients: apply.ClientsOf(mgr, feed), feed: feed, selfCheck: check, namespace: namespace, prober: prober}
 	r.bindable.client = r.Client
+	if r.copyWatch, err = newCopyWatch(mgr, namespace); err != nil {
+		return err
+	}
 	b := ctrl.NewControllerManagedBy(mgr).
 		Watches(&v1beta3.Tenant{}, &tenantHandler{apply.TenantHandler{Part: apply.Provisioning}, r.Clients}).
 		Watches(&corev1.Namespace{}, apply.Enqueue(func(_ context.Context, ns client.Object) []string {
@@ -59,6 +63,7 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, check selfCheck, namespace string
 		WatchesRawSource(apply.DefaultsSource(feed, defaultsChanged)).
 		WatchesRawSource(apply.SettingsSource(feed)).
 		WatchesRawSource(&r.bindable).
+		WatchesRawSource(r.copyWatch).
 		WatchesRawSource(outdatedTenants(check, r.Client))
 	r.WatchQuotas(b)
 	r.WatchKinds(b)
@@ -74,6 +79,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	if p.Missing() || p.Tenant.DeletionTimestamp != nil {
 		r.retries.since.Delete(req.Name)
 		r.bindable.tenants.Delete(req.Name)
+		r.copyWatch.tenants.Delete(req.Name)
 		return p.End(errors.Join(removeObjects(ctx, p), finalize(ctx, p)))
 	}
 	compiled := rules.For(p.Tenant).AllowImages(r.feed.Settings().Rules.PlatformImages)
@@ -81,7 +87,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	if tenancy.CheckName(p.Tenant) == nil {
 		limits := p.QuotaInForce(ctx)
 		seen.quotaMissing = limits.Missing
-		seen.namespaces, seen.refused, seen.failure = r.provision(ctx, provisioning{p, compiled.Metadata(), limits, r.prober})
+		seen.namespaces, seen.refused, seen.failure = r.provision(ctx, provisioning{p, compiled.Metadata(), limits, r.prober, &seen.copies})
 		seen.bindManifest = tenancy.AskForBind(p.Tenant, r.bindable.givenTo(req.Name), r.namespace)
 	}
 	seen.failure = r.retries.limit(req.Name, seen.failure, time.Now())
@@ -98,6 +104,7 @@ type provisioning struct {
 	rules  v1beta3.Metadata
 	quota  apply.QuotaInForce
 	prober *podsecurity.Prober
+	copies *copying
 }
 
 // provision returns the tenant's namespaces, sorted, and an error for each listed one that it cannot have.
@@ -116,6 +123,7 @@ func (r *reconciler) provision(ctx context.Context, p provisioning) ([]string, f
 	var reviewErr error
 	in.BindableRoles, reviewErr = r.bindable.rolesFor(ctx, p.Tenant, stored)
 	in.NamespacesVisible = r.feed.Settings().Tenants.NamespacesVisible
+	r.beginCopies(ctx, p, &in)
 
 	errs := []error{namespacesErr, p.quota.Err, policyErr, reviewErr}
 	for _, name := range slices.Sorted(maps.Keys(stored)) {
@@ -129,7 +137,9 @@ func (r *reconciler) provision(ctx context.Context, p provisioning) ([]string, f
 		errs = append(errs, p.fill(ctx, in, ns, stored[name], sole))
 		in.Namespaces = append(in.Namespaces, ns)
 	}
-	return names, refused, errors.Join(append(errs, p.Sync(ctx, tenancy.Desired(in, nil), stored[""]))...)
+	errs = append(errs, p.Sync(ctx, tenancy.Desired(in, nil), stored[""]))
+	r.finishCopies(ctx, p, namespaces)
+	return names, refused, errors.Join(errs...)
 }
 
 // fill gives one namespace its rules, its metadata and its objects. Without the Quota, it loses no limit and gets no first binding. It updates ns.
@@ -154,5 +164,9 @@ func (p provisioning) fill(ctx context.Context, in tenancy.Inputs, ns *corev1.Na
 	if unguarded || unlabelled {
 		want.Access = apply.OnlyExisting(want.Access, have.Access)
 	}
-	return errors.Join(markErr, rulesErr, metadataErr, p.Sync(ctx, want, have))
+	syncErr := p.Sync(ctx, want, have)
+	if (want.Copier != nil || have.Copier != nil) && (syncErr == nil || len(have.Access) > 0) {
+		p.copies.later = append(p.copies.later, wantedAndStored{want, have})
+	}
+	return errors.Join(markErr, rulesErr, metadataErr, syncErr)
 }

@@ -25,6 +25,8 @@ const (
 	managerName = "hostfence-manager"
 	// certificateRole names the roles and bindings that let the manager issue its certificate.
 	certificateRole = "hostfence-certificate"
+	// sourcesRole names the Role and the RoleBinding that let the manager read the sources of copies.
+	sourcesRole = "hostfence-copy-sources"
 	// ownCertificateLabel keeps the Pods of 0.2.0, which have only OLM's certificate, out of the bundle's Service.
 	ownCertificateLabel = "hostfence.dev/own-certificate"
 )
@@ -93,10 +95,10 @@ func (s *source) place(o *unstructured.Unstructured) error {
 	case "Service/" + enforcement.ServiceName:
 		s.ship(o)
 		return errors.Join(unstructured.SetNestedField(o.Object, "true", "spec", "selector", ownCertificateLabel), convert(o, &s.service))
-	case "Role/" + certificateRole:
+	case "Role/" + certificateRole, "Role/" + sourcesRole:
 		s.ship(o) // OLM would grant a CSV's permissions in every namespace.
 		return nil
-	case "RoleBinding/" + certificateRole:
+	case "RoleBinding/" + certificateRole, "RoleBinding/" + sourcesRole:
 		s.ship(o)
 		// Without a namespace, a ServiceAccount is in the binding's own.
 		return unstructured.SetNestedSlice(o.Object, []any{map[string]any{"kind": rbacv1.ServiceAccountKind, "name": managerName}}, "subjects")

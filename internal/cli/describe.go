@@ -33,8 +33,9 @@ type description struct {
 	HostsInUse int32                         `json:"hostsInUse"`
 	Gateways   v1beta3.OpenListeners         `json:"gateways"`
 	// Quota is nil if the tenant names none.
-	Quota *quotaUse `json:"quota,omitempty"`
-	Rules []rule    `json:"rules"`
+	Quota  *quotaUse      `json:"quota,omitempty"`
+	Rules  []rule         `json:"rules"`
+	Copies []v1beta3.Copy `json:"copies,omitempty"`
 	// FromDefaults are the fields that the HostfenceConfig's tenants.defaults gives.
 	FromDefaults []string `json:"fromDefaults,omitempty"`
 	// Rules has these too. An empty list allows everything.
@@ -76,7 +77,7 @@ func (o *memberOptions) describe(cmd *cobra.Command, args []string) error {
 		Registries: allowed(s.ImageRegistries), StorageClasses: allowed(s.StorageClasses), IngressClasses: allowed(s.IngressClasses),
 		GatewayClasses: allowed(s.GatewayClasses), PriorityClasses: allowed(s.PodPriorityClasses),
 		DeniedServiceAccounts: ptr.Deref(s.ServiceAccounts, v1beta3.DenyList{}).Denied,
-		Members:               grantsOf(t), Rules: rulesOf(t), FromDefaults: t.Defaulted.Paths, Suspended: s.Suspended,
+		Members:               grantsOf(t), Rules: rulesOf(t), FromDefaults: t.Defaulted.Paths, Suspended: s.Suspended, Copies: s.Copies,
 	}
 	if d.Namespaces, err = namespacesOf(cmd.Context(), c, t); err != nil {
 		return err
@@ -135,9 +136,21 @@ func writeDescription(w io.Writer, d description) error {
 		textSection("Self-service:", selfService...),
 		textSection("Hosts:", hostLines...),
 		textSection("Gateways:", listenerLines(d.Gateways)...),
+		textSection("Copies:", copyLines(d.Copies, defaulted)...),
 		textSection("Quota:", quotaLines...),
 		textSection("Rules:", ruleLines(d.Rules)...),
 	})
+}
+
+func copyLines(copies []v1beta3.Copy, defaulted v1beta3.Defaulted) (lines []string) {
+	for i, c := range copies {
+		line := fmt.Sprintf("%s %s", c.Kind, c.Name)
+		if c.ImagePullSecret {
+			line += ", a pull secret of the account default"
+		}
+		lines = append(lines, marked(line, defaulted.Sets(fmt.Sprintf("copies[%d]", i))))
+	}
+	return lines
 }
 
 func quotedList(entries []string, empty string) string {

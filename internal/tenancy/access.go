@@ -67,7 +67,7 @@ func roleBindings(in Inputs, ns *corev1.Namespace) (all []Object) {
 }
 
 func isRoleBindingName(_, name string) bool {
-	return name == SelfServiceBinding || strings.HasPrefix(name, clusterRolePrefix) || slices.ContainsFunc(roles(&v1beta3.Tenant{}), func(r role) bool {
+	return name == SelfServiceBinding || name == CopierName || strings.HasPrefix(name, clusterRolePrefix) || slices.ContainsFunc(roles(&v1beta3.Tenant{}), func(r role) bool {
 		return strings.TrimSuffix(name, "-routes") == "hostfence-"+r.list()
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -27,6 +28,9 @@ type Inputs struct {
 	SelfServiceConfined bool
 	// BindableRoles are the ClusterRoles that the platform has let the manager bind. An entry with another gives nothing.
 	BindableRoles sets.Set[string]
+	// Sources are what spec.copies names in OwnNamespace, which is hostfence's.
+	Sources      Sources
+	OwnNamespace string
 }
 
 // Object is any Kubernetes object.
@@ -45,13 +49,20 @@ type Item struct {
 type Objects struct {
 	// Guards limit the tenant. Nobody gets access to a namespace before they are in force.
 	Guards []Item
+	// Copier is the manager's own binding, without which it can neither read nor write Copies. Like a guard, it stays
+	// in the namespaces of a Tenant that is deleted. It is nil where there are no copies.
+	Copier *rbacv1.RoleBinding
+	// Copies are set only by Desired. The stored ones are in no cache.
+	Copies []Copy
 	// Access has the roles and the bindings.
 	Access []Item
 }
 
 // Add appends the object to the list in which its kind belongs.
 func (o *Objects) Add(kind *Kind, object Object) {
-	if kind.Guard {
+	if b, isBinding := object.(*rbacv1.RoleBinding); isBinding && b.Name == CopierName {
+		o.Copier = b
+	} else if kind.Guard {
 		o.Guards = append(o.Guards, Item{kind, object})
 	} else {
 		o.Access = append(o.Access, Item{kind, object})
@@ -76,6 +87,9 @@ func Desired(in Inputs, ns *corev1.Namespace) (all Objects) {
 			}
 			all.Add(kind, o)
 		}
+	}
+	if ns != nil {
+		all.Copies, all.Copier = copies(in, ns)
 	}
 	return all
 }

@@ -34,6 +34,8 @@ type Kind struct {
 	InterimName string
 	// Guard marks a limit. It comes before the bindings, and stays in the namespaces of a Tenant that is deleted.
 	Guard bool
+	// Copied marks one of CopyKinds. An object of a copy's name that lacks its labels is never taken over.
+	Copied bool
 	// Update gives stored the content of want. It returns false if Kubernetes takes that change only as a new object.
 	Update func(stored, want Object) bool
 
@@ -68,7 +70,7 @@ var kinds = []*Kind{{
 	give: clusterRoleBindings, Update: typed(updateClusterRoleBinding), needs: bindsClusterRole,
 }}
 
-// Kinds returns the kinds of all that Desired can return.
+// Kinds returns the kinds of all that Desired can return, except the copies.
 func Kinds() []*Kind { return slices.Clone(kinds) }
 
 // KindOf returns the one of Kinds that the object is of, or nil.
@@ -79,9 +81,15 @@ func KindOf(o Object) *Kind {
 	return nil
 }
 
+// String returns the kind's name, such as Secret.
+func (k *Kind) String() string { return reflect.TypeOf(k.Empty).Elem().Name() }
+
 // Manages reports whether hostfence may have written the object. It removes no other.
 func (k *Kind) Manages(stored Object) bool {
 	tenant := stored.GetLabels()[OwnerLabel]
+	if k.Copied {
+		return tenant != "" && stored.GetLabels()[CopyLabel] != ""
+	}
 	return tenant != "" && (slices.Contains(k.Names(), stored.GetName()) || k.givesName != nil && k.givesName(tenant, stored.GetName()))
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/hostfence/hostfence/api/v1beta3"
 )
 
-// Validate checks the Tenant's name, metadata, network and members. Listed.Check and
+// Validate checks the Tenant's name, metadata, network, members and copies. Listed.Check and
 // package policy check the rest.
 func Validate(t *v1beta3.Tenant) field.ErrorList {
 	var errs field.ErrorList
@@ -27,7 +27,7 @@ func Validate(t *v1beta3.Tenant) field.ErrorList {
 	}
 	errs = append(errs, validateSuspension(t)...)
 	_, malformed := allowedRanges(t)
-	return slices.Concat(errs, validateSelfService(t), malformed, validateAccess(t))
+	return slices.Concat(errs, validateSelfService(t), malformed, validateAccess(t), validateCopies(t))
 }
 
 // CheckName refuses a name that cannot label a namespace.

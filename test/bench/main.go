@@ -56,7 +56,7 @@ func main() {
 }
 
 func partNames() []string {
-	return []string{"admission", "pods", "quota", "bindings", "gateway", "gateway-memory", "noisy", "edits", "defaults", "check"}
+	return []string{"admission", "pods", "quota", "bindings", "copies", "gateway", "gateway-memory", "noisy", "edits", "defaults", "check"}
 }
 
 func (o options) wants(part string) bool { return slices.Contains(o.parts, part) }
@@ -85,6 +85,7 @@ func (o options) run(ctx context.Context) (err error) {
 		{o.wants("admission") || o.wants("pods"), o.amongTenants},
 		{o.wants("quota") || len(o.chosenQuotaNoises()) > 0, o.underQuotas},
 		{o.wants("bindings"), o.bindings},
+		{o.wants("copies"), o.copies},
 		{o.wants("gateway"), o.gateway},
 		{o.wants("gateway-memory"), o.gatewayMemory},
 		{o.wants("noisy") || o.wants("edits"), o.noisy},

@@ -91,6 +91,7 @@ func (s *site) expectCleanRemoval(remove func()) {
 	Expect(s.rulesOnNamespaces()).To(ContainElements("rules.hostfence.dev/mode", "rules.hostfence.dev/denyNodeAccess", "pod-security.kubernetes.io/enforce"))
 	remove()
 	Expect(s.rulesOnNamespaces()).To(BeEmpty())
+	Expect(s.kubectl("get", "secrets,configmaps", "--all-namespaces", "--selector=hostfence.dev/copy", "--output=name")).To(BeEmpty())
 	Eventually(s.leftovers).Should(BeEmpty())
 	Expect(s.belongings()).To(ConsistOf(before))
 	s.expectUnfenced()

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/hostfence/hostfence/api/v1beta3"
 	. "github.com/hostfence/hostfence/internal/testing/fixture"
 )
 
@@ -27,17 +28,21 @@ func (s *site) securitySpecs() {
 		Expect(s.scrape(s.kubectl("create", "token", "scraper", "--namespace=default"))).To(And(HavePrefix("200 "), ContainSubstring("\nhostfence_")))
 	})
 
-	It("lets the manager read no Secret but its own", func() {
+	It("lets the manager copy a Secret, and read none outside its own namespace and those with copies", func() {
 		manager, err := s.ServiceAccount(ctx, s.namespace, s.deployment.Spec.Template.Spec.ServiceAccountName)
 		Expect(err).NotTo(HaveOccurred())
-		for _, namespace := range []string{s.namespace, s.team.Namespace} {
-			other := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "other"}}
-			Expect(s.Create(ctx, other)).To(Succeed())
-			Expect(manager.Client.Get(ctx, client.ObjectKeyFromObject(other), other)).To(MatchError(ContainSubstring(`cannot get resource "secrets"`)))
-			for _, selected := range []client.MatchingFields{{"metadata.namespace": namespace}, {"metadata.name": "other"}} {
-				Expect(manager.Client.List(ctx, &corev1.SecretList{}, client.InNamespace(namespace), selected)).
-					To(MatchError(ContainSubstring(`cannot list resource "secrets"`)))
-			}
+		source := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.namespace, Name: "offered", Labels: map[string]string{"hostfence.dev/copyable": "true"}}}
+		Expect(s.Create(ctx, source)).To(Succeed())
+		team := s.AbsentTenant(ctx)
+		tenant := team.Object(nil)
+		tenant.Spec.Copies = []v1beta3.Copy{{Kind: "Secret", Name: source.Name}}
+		Eventually(s.Create).WithArguments(ctx, tenant).Should(Succeed())
+		team.AwaitReady(ctx, metav1.ConditionTrue)
+		Expect(s.Get(ctx, client.ObjectKey{Namespace: team.Namespace, Name: source.Name}, &corev1.Secret{})).To(Succeed())
+
+		for _, namespace := range []string{"default", s.team.Namespace} {
+			Expect(manager.Client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: "other"}, &corev1.Secret{})).To(MatchError(ContainSubstring(`cannot get resource "secrets"`)))
+			Expect(manager.Client.List(ctx, &corev1.SecretList{}, client.InNamespace(namespace))).To(MatchError(ContainSubstring(`cannot list resource "secrets"`)))
 		}
 		Expect(manager.Client.List(ctx, &corev1.SecretList{}, client.MatchingFields{"metadata.name": s.secret})).
 			To(MatchError(ContainSubstring(`cannot list resource "secrets"`)))

@@ -36,7 +36,7 @@ func Run(ctx context.Context, c client.Client, timeout time.Duration, say func(l
 	if err := u.awaitNone(ctx, u.managers, "remove the manager first, with the installer that made it"); err != nil {
 		return err
 	}
-	for _, step := range []func(context.Context) error{u.deleteGiven, u.deleteIssued, u.clearNamespaces, u.releaseTenants, u.deleteDefinitions} {
+	for _, step := range []func(context.Context) error{u.deleteGiven, u.deleteCopies, u.deleteIssued, u.clearNamespaces, u.releaseTenants, u.deleteDefinitions} {
 		if err := step(ctx); err != nil {
 			return err
 		}

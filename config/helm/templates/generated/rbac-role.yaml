@@ -67,6 +67,15 @@ rules:
   - watch
 - apiGroups:
   - ""
+  resourceNames:
+  - default
+  resources:
+  - serviceaccounts
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
   - events.k8s.io
   resources:
   - events
@@ -311,6 +320,14 @@ rules:
   - hostfence-tenant-owner
   - hostfence-tenant-viewer
   - view
+  resources:
+  - clusterroles
+  verbs:
+  - bind
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - hostfence-copier
   resources:
   - clusterroles
   verbs:
