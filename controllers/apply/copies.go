@@ -47,7 +47,12 @@ func (p *Pass) writeCopies(ctx context.Context, want tenancy.Objects, copier *rb
 			continue
 		}
 		item := tenancy.Item{Kind: c.Kind, Object: stored}
-		named = append(named, item)
+		if stored.GetDeletionTimestamp() == nil {
+			named = append(named, item)
+		} else {
+			// The garbage collector may take such an owner off the copier at once, and again after each repair.
+			errs = append(errs, about(c.Object, errors.New("it is being deleted, and a finalizer holds it")))
+		}
 		if !c.Kind.Manages(stored) {
 			taken = append(taken, item)
 		} else if c.PullSecret {

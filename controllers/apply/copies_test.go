@@ -96,6 +96,16 @@ func TestACopyThatFailsKeepsMembersOutOnlyForAWhile(t *testing.T) {
 	c.Expect(p.SyncCopies(t.Context(), want, have, time.Time{}).Err).To(MatchError("unread"))
 }
 
+func TestAnObjectThatIsBeingDeletedIsRetriedAndOwnsNothing(t *testing.T) {
+	c, in, _ := copying(t)
+	theirs := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "registry", Finalizers: []string{metav1.FinalizerDeleteDependents}}}
+	c.Expect(errors.Join(c.admin.Create(t.Context(), theirs), c.admin.Delete(t.Context(), theirs))).To(Succeed())
+	p, have := c.begin("red")
+	check := p.SyncCopies(t.Context(), tenancy.Desired(in, namespaceOf("red")), have, time.Now().Add(time.Hour))
+	c.Expect(check).To(And(HaveField("Taken", ConsistOf("Secret shop/registry")), HaveField("RetryAt", Not(BeZero()))))
+	c.Expect(c.writes).To(ConsistOf("create hostfence-copier"))
+}
+
 func TestTheLastTenantsCopyKeepsMembersOutUntilItHasGone(t *testing.T) {
 	c, in, _ := copying(t)
 	c.Expect(c.sync(in)).To(Succeed())

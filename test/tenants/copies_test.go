@@ -51,8 +51,8 @@ var _ = Describe("Copies", func() {
 	expectNone := func(namespace string) {
 		GinkgoHelper()
 		Eventually(lookUp).WithArguments(&rbacv1.RoleBinding{ObjectMeta: at(namespace, "hostfence-copier")}).Should(beGone())
-		Expect(secretIn(namespace)).Error().To(beGone())
-		Expect(configMapIn(namespace)).Error().To(beGone())
+		Expect(lookUp(&corev1.Secret{ObjectMeta: at(namespace, registry.Name)})).To(beGone())
+		Expect(lookUp(&corev1.ConfigMap{ObjectMeta: at(namespace, ca.Name)})).To(beGone())
 		Expect(pullSecrets(namespace)).NotTo(ContainSubstring(registry.Name))
 		Eventually(may).WithArguments(manager, "get", "secrets", namespace).Should(BeFalse())
 	}
@@ -179,7 +179,7 @@ var _ = Describe("Copies", func() {
 
 		By("taking the entries out")
 		t.change(func(s *v1beta3.TenantSpec) { s.Copies = s.Copies[1:] })
-		Expect(secretIn(ns)).Error().To(beGone())
+		Expect(lookUp(&corev1.Secret{ObjectMeta: at(ns, registry.Name)})).To(beGone())
 		Expect(pullSecrets(ns)).To(Equal("other"))
 		Expect(configMapIn(ns)).To(HaveField("Data", ca.Data))
 		t.change(func(s *v1beta3.TenantSpec) { s.Copies = nil })
@@ -200,7 +200,7 @@ var _ = Describe("Copies", func() {
 
 		editNamespace(moving, func(m *metav1.ObjectMeta) { m.Labels[TenantLabel] = other.Name })
 		Eventually(may).WithArguments(other.owner(), "get", "secrets", moving).Should(BeTrue())
-		Expect(secretIn(moving)).Error().To(beGone())
+		Expect(lookUp(&corev1.Secret{ObjectMeta: at(moving, registry.Name)})).To(beGone())
 		expectNone(moving)
 
 		t.remove()

@@ -64,6 +64,10 @@ var _ = Describe("The manager", func() {
 		t.Spec.AccessControl.Viewers = v1beta3.Members{Users: []string{"zoe", "amy", "zoe"}, Groups: []string{"auditors"}}
 		t.Spec.Namespaces.Metadata.Common = v1beta3.Metadata{Labels: map[string]string{"a": "b", "empty": ""}, Annotations: map[string]string{"c": "d"}}
 		t.Spec.Namespaces.WithoutTenantPrefix = []string{cluster.NewNamespace(ctx, "")}
+		source := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: controlplane.Namespace, Name: t.Name, Labels: map[string]string{"hostfence.dev/copyable": "true"}}}
+		source.Type, source.StringData = corev1.SecretTypeDockercfg, map[string]string{corev1.DockerConfigKey: "{}"}
+		Expect(cluster.Create(ctx, source)).To(Succeed())
+		t.Spec.Copies = []v1beta3.Copy{{Kind: v1beta3.CopySecret, Name: source.Name, ImagePullSecret: true}}
 		t.onboard()
 		Expect(cluster.Create(ctx, Ingress(t.ns("dev"), t.host("app"), t.outside("app")))).To(Succeed())
 		t.await(v1beta3.ConditionHostsCompliant, metav1.ConditionFalse)
