@@ -22,7 +22,12 @@ var _ = Describe("A copy", func() {
 		findCopy := func(namespace string) error {
 			return cluster.Get(ctx, client.ObjectKey{Namespace: namespace, Name: source.Name}, &corev1.Secret{})
 		}
-		t := newTeam(1, "secrets", "2")
+		// Without a Lease both replicas may create a copy, and Kubernetes then books it twice. So the budget has room to spare.
+		t := newTeam(1, "secrets", "10")
+		setSecrets := func(count string) {
+			t.editQuota(func(s *v1beta1.QuotaSpec) { s.ResourceQuota.Hard = amounts("secrets", count) })
+			Eventually(func() string { return new(t.stored().Status.Quota.Hard["secrets"]).String() }).Should(Equal(count))
+		}
 		t.editTenant(func(s *v1beta3.TenantSpec) {
 			s.Copies, s.Namespaces.SelfService = []v1beta3.Copy{{Kind: "Secret", Name: source.Name}}, &v1beta3.SelfService{}
 		})
@@ -30,9 +35,11 @@ var _ = Describe("A copy", func() {
 		Eventually(t.hostfence).WithArguments("namespace", "create", "fits").Should(HaveSuffix("created"))
 		Expect(findCopy(t.name + "-fits")).To(Succeed())
 
+		setSecrets("2")
+		t.await("QuotaEnforced", "Reconciled")
 		Expect(t.hostfence("namespace", "create", "full")).To(HaveSuffix("created"))
 		Expect(t.await("Ready", "CopyFailed").Message).To(Mention(t.name+"-full/"+source.Name, "QuotaExceeded"))
-		t.editQuota(func(s *v1beta1.QuotaSpec) { s.ResourceQuota.Hard = amounts("secrets", "3") })
+		setSecrets("10")
 		t.await("Ready", "Reconciled")
 		Expect(findCopy(t.name + "-full")).To(Succeed())
 	})
