@@ -22,7 +22,8 @@ import (
 	"github.com/hostfence/hostfence/internal/testing/traffic"
 )
 
-var _ = Describe("A listener with an issuer", Ordered, func() {
+// These run first, because they begin without cert-manager's CRDs, which others install too.
+var _ = Describe("A listener with an issuer", Ordered, SpecPriority(1), func() {
 	const ready = issuance.ConditionType
 	var (
 		red, blue *team
