@@ -80,6 +80,10 @@ func (p *Pass) checkCopies(ctx context.Context, want, have tenancy.Objects) Copy
 			check.Taken = append(check.Taken, item.Kind.String()+" "+item.Object.GetNamespace()+"/"+item.Object.GetName())
 		}
 	}
+	if err != nil && (ctx.Err() != nil || p.stale) {
+		// The pass has failed, which says nothing of this namespace.
+		return CopyCheck{Pending: true, RetryAt: time.Now().Add(minCopyRetry)}
+	}
 	if now := time.Now(); err != nil {
 		if check.failingSince = last.failingSince; last.failingSince.IsZero() {
 			check.failingSince = now

@@ -106,6 +106,16 @@ func TestAnObjectThatIsBeingDeletedIsRetriedAndOwnsNothing(t *testing.T) {
 	c.Expect(c.writes).To(ConsistOf("create hostfence-copier"))
 }
 
+func TestAPassThatRunsOutOfTimeIsNoFailureOfACopy(t *testing.T) {
+	c, in, _ := copying(t)
+	p, have := c.begin("red")
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	p.Copies.SourcesErr = ctx.Err()
+	c.Expect(p.SyncCopies(ctx, tenancy.Desired(in, namespaceOf("red")), have, time.Now().Add(time.Hour)).Pending).To(BeTrue())
+	c.Expect(p.Copies.ByNamespace).To(BeEmpty())
+}
+
 func TestTheLastTenantsCopyKeepsMembersOutUntilItHasGone(t *testing.T) {
 	c, in, _ := copying(t)
 	c.Expect(c.sync(in)).To(Succeed())

@@ -45,8 +45,12 @@ func (o options) copies(ctx context.Context, r *report) (err error) {
 	}); err != nil {
 		return err
 	}
-	if err := errors.Join(c.awaitCopies(ctx, source, o.tenants), c.settle(ctx), c.expectConditions(ctx, v1beta3.ConditionReady)); err != nil {
-		return err
+	var unready error
+	if err := errors.Join(wait.PollUntilContextTimeout(ctx, 3*time.Second, 10*time.Minute, false, func(ctx context.Context) (bool, error) {
+		unready = c.expectConditions(ctx, v1beta3.ConditionReady)
+		return unready == nil, nil
+	}), c.settle(ctx)); err != nil {
+		return errors.Join(err, unready)
 	}
 
 	progress("Changing the source")
