@@ -1,6 +1,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+- auditor.yaml
 - config-reader.yaml
 - copies.yaml
 - manager.yaml

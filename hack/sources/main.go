@@ -1,4 +1,4 @@
-// Command sources writes what follows from claims.Kinds, apart from the webhooks: the RBAC markers and the table in the docs.
+// Command sources writes what follows from claims.Kinds, apart from the webhooks: the RBAC markers, the auditor's role and the table in the docs.
 // `make manifests` runs it from the repository's root, before controller-gen.
 package main
 
@@ -18,7 +18,7 @@ import (
 const markersPath, docPath = "internal/inventory/watch/zz_generated.rbac.go", "docs/hosts/other-kinds.md"
 
 func main() {
-	if err := errors.Join(os.WriteFile(markersPath, []byte(markers()), 0o644), writeTable()); err != nil {
+	if err := errors.Join(os.WriteFile(markersPath, []byte(markers()), 0o644), os.WriteFile(auditorPath, []byte(auditorRole()), 0o644), writeTable()); err != nil {
 		fmt.Fprintln(os.Stderr, "sources:", err)
 		os.Exit(1)
 	}

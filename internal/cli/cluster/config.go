@@ -38,6 +38,8 @@ type Config struct {
 	// These are true if the cluster refused to show its IngressClasses, and OpenShift its routers' domains.
 	IngressClassesHidden, RouteDomainsHidden bool
 
+	// ConfigHidden is true if the cluster refused to show its HostfenceConfig.
+	ConfigHidden bool
 	// DefaultsHidden is true if the cluster refused to show the Tenants' defaults, so that it may have some.
 	DefaultsHidden bool
 
@@ -57,6 +59,7 @@ func (c *Config) fetch(ctx context.Context, from *Client) error {
 	if configErr != nil && !AbsentOrHidden(configErr) {
 		return fmt.Errorf("reading the HostfenceConfig: %w", configErr)
 	}
+	c.ConfigHidden = apierrors.IsForbidden(configErr)
 	tenantDefaults, err := c.fetchDefaults(ctx, from, &config, configErr)
 	if err != nil {
 		return err

@@ -49,12 +49,18 @@ type Scope struct {
 	Host hostname.Name
 	// Parents are read beside those that the objects attach to.
 	Parents []claims.Ref
+	// OnlyTenants leaves out everything but the namespaces and the Tenants.
+	OnlyTenants bool
 }
 
 // Load reads the cluster, if there is a Client, and indexes all that was read.
 func (s *Snapshot) Load(ctx context.Context, scope Scope) (*State, error) {
 	if s.Client != nil {
-		for _, fetch := range []func(context.Context, Scope) error{s.fetchNamespaces, s.fetchTenants, s.fetchClaims, s.fetchObjects, s.fetchParents} {
+		steps := []func(context.Context, Scope) error{s.fetchNamespaces, s.fetchTenants}
+		if !scope.OnlyTenants {
+			steps = append(steps, s.fetchClaims, s.fetchObjects, s.fetchParents)
+		}
+		for _, fetch := range steps {
 			if err := fetch(ctx, scope); err != nil {
 				return nil, err
 			}
@@ -79,9 +85,13 @@ func (s *Snapshot) fetchNamespaces(ctx context.Context, scope Scope) error {
 		if scope.Reach == Everywhere || !apierrors.IsForbidden(err) {
 			return err
 		}
-		s.Partial = true
+		s.Partial, s.NamespacesHidden = true, true
 	}
-	return getEach(ctx, s.Client, "namespace", scope.Namespaces, &corev1.Namespace{}, add)
+	refused, err := getEach(ctx, s.Client, "namespace", scope.Namespaces, &corev1.Namespace{}, add)
+	if refused {
+		s.noteHidden("namespaces")
+	}
+	return err
 }
 
 // fetchTenants reads all Tenants or, failing that, the named one and those of the known namespaces.
@@ -102,25 +112,28 @@ func (s *Snapshot) fetchTenants(ctx context.Context, scope Scope) error {
 	} else if s.AllTenants {
 		return err
 	}
-	s.Partial = true
+	s.Partial, s.TenantsHidden = true, true
 	names := sets.New(scope.Tenant)
 	for _, ns := range s.Namespaces {
 		names.Insert(ns.Tenant)
 	}
-	return getEach(ctx, s.Client, "Tenant", sets.List(names.Delete("")), &v1beta3.Tenant{}, add)
+	_, err = getEach(ctx, s.Client, "Tenant", sets.List(names.Delete("")), &v1beta3.Tenant{}, add)
+	return err
 }
 
 // getEach visits those of the named objects that exist, and that the user may read.
-func getEach[T client.Object](ctx context.Context, c *Client, kind string, names []string, empty T, visit func(T)) error {
+func getEach[T client.Object](ctx context.Context, c *Client, kind string, names []string, empty T, visit func(T)) (refused bool, _ error) {
 	for _, name := range names {
 		o := empty.DeepCopyObject().(T)
 		if err := c.Get(ctx, client.ObjectKey{Name: name}, o); err == nil {
 			visit(o)
-		} else if !AbsentOrHidden(err) {
-			return fmt.Errorf("reading %s %q: %w", kind, name, err)
+		} else if apierrors.IsForbidden(err) {
+			refused = true
+		} else if !absent(err) {
+			return refused, fmt.Errorf("reading %s %q: %w", kind, name, err)
 		}
 	}
-	return nil
+	return refused, nil
 }
 
 func (s *Snapshot) fetchClaims(ctx context.Context, scope Scope) (err error) {

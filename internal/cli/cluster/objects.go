@@ -109,6 +109,7 @@ func (s *Snapshot) fetchParents(ctx context.Context, scope Scope) error {
 		}
 		switch r, err := source.Get(ctx, ref.Namespace, ref.Name); {
 		case apierrors.IsForbidden(err):
+			s.noteHidden(source.String())
 		case err != nil:
 			return fmt.Errorf("reading %s: %w", ref, err)
 		case r == nil:

@@ -44,7 +44,10 @@ type Unseen struct {
 	Partial bool
 	// NotInstalled is true if neither the cluster has the Tenant CRD, nor the files a Tenant.
 	NotInstalled bool
-	ClaimsHidden bool
+	// These are true if the user may not list the kind.
+	NamespacesHidden, TenantsHidden, ClaimsHidden bool
+	// Hidden names the resources of the namespaces and parents that the user asked for by name, and was refused.
+	Hidden []string
 	// Unlisted names the kinds that are installed, and that the user may not list.
 	Unlisted []string
 

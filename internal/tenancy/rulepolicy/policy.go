@@ -76,6 +76,9 @@ type Kind struct {
 // New returns an empty object of the kind.
 func (k Kind) New() runtime.Object { return reflect.New(k.goType).Interface().(runtime.Object) }
 
+// IsStored is false for a Binding, which can only be created, and never read.
+func (k Kind) IsStored() bool { return k.goType != reflect.TypeFor[corev1.Binding]() }
+
 // Kinds are in the policies' order, each in version v1. Do not change the slice.
 func Kinds() []Kind { return kinds() }
 
