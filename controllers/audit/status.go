@@ -16,8 +16,6 @@ import (
 const (
 	// countDelay is how long a count that was put off waits for its next try.
 	countDelay = 3 * time.Second
-	// exceptionNotice is how long before its end an exception is reported.
-	exceptionNotice = 14 * 24 * time.Hour
 	// maxListed bounds the violations in a status, and also the exceptions.
 	maxListed = 50
 )
@@ -66,9 +64,9 @@ func listed(report audit.Report) (all []v1beta3.HostViolation) {
 // expiringExceptions returns those that are to be reported, and wakes the tenant when the next one is.
 // The inventory wakes it when one ends.
 func expiringExceptions(pass *apply.Pass, p *policy.Policy) []policy.Exception {
-	horizon := time.Now().Add(exceptionNotice)
+	horizon := time.Now().Add(policy.ExceptionNotice)
 	if later := p.At(horizon).Exceptions(); len(later) > 0 {
-		pass.WakeAt(later[0].Until.Add(-exceptionNotice))
+		pass.WakeAt(later[0].Until.Add(-policy.ExceptionNotice))
 	}
 	return p.ExceptionsEndingBy(horizon)
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -11,14 +10,11 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/cli/describe"
 	"github.com/hostfence/hostfence/internal/hosts/policy"
-	"github.com/hostfence/hostfence/internal/tenancy/quota"
 )
 
 // description is `describe -o json`. A new topic is a field here, filled in by describe and shown by writeDescription.
@@ -33,9 +29,9 @@ type description struct {
 	HostsInUse int32                         `json:"hostsInUse"`
 	Gateways   v1beta3.OpenListeners         `json:"gateways"`
 	// Quota is nil if the tenant names none.
-	Quota  *quotaUse      `json:"quota,omitempty"`
-	Rules  []rule         `json:"rules"`
-	Copies []v1beta3.Copy `json:"copies,omitempty"`
+	Quota  *describe.QuotaUse `json:"quota,omitempty"`
+	Rules  []describe.Rule    `json:"rules"`
+	Copies []v1beta3.Copy     `json:"copies,omitempty"`
 	// FromDefaults are the fields that the HostfenceConfig's tenants.defaults gives.
 	FromDefaults []string `json:"fromDefaults,omitempty"`
 	// Rules has these too. An empty list allows everything.
@@ -73,11 +69,11 @@ func (o *memberOptions) describe(cmd *cobra.Command, args []string) error {
 	allowed := func(list *v1beta3.AllowList) []string { return ptr.Deref(list, v1beta3.AllowList{}).Allowed }
 	s := t.Spec
 	d := description{
-		Tenant: t.Name, SelfService: s.Namespaces.SelfService, Hosts: s.HostValidationConfig, HostsInUse: t.Status.Hosts.InUse, Quota: quotaUseOf(t),
+		Tenant: t.Name, SelfService: s.Namespaces.SelfService, Hosts: s.HostValidationConfig, HostsInUse: t.Status.Hosts.InUse, Quota: describe.Quota(t),
 		Registries: allowed(s.ImageRegistries), StorageClasses: allowed(s.StorageClasses), IngressClasses: allowed(s.IngressClasses),
 		GatewayClasses: allowed(s.GatewayClasses), PriorityClasses: allowed(s.PodPriorityClasses),
 		DeniedServiceAccounts: ptr.Deref(s.ServiceAccounts, v1beta3.DenyList{}).Denied,
-		Members:               grantsOf(t), Rules: rulesOf(t), FromDefaults: t.Defaulted.Paths, Suspended: s.Suspended, Copies: s.Copies,
+		Members:               grantsOf(t), Rules: describe.Rules(t), FromDefaults: t.Defaulted.Paths, Suspended: s.Suspended, Copies: s.Copies,
 	}
 	if d.Namespaces, err = namespacesOf(cmd.Context(), c, t); err != nil {
 		return err
@@ -105,17 +101,11 @@ func writeDescription(w io.Writer, d description) error {
 	if s := d.SelfService; s != nil {
 		selfService = []string{
 			marked(fmt.Sprintf("%d of %d namespaces", used, s.Max), defaulted.Sets("namespaces.selfService.max")),
-			marked("labels and annotations: "+quotedList(s.AllowedMetadata, "none"), defaulted.Sets("namespaces.selfService.allowedMetadata")),
+			marked("labels and annotations: "+describe.QuotedList(s.AllowedMetadata, "none"), defaulted.Sets("namespaces.selfService.allowedMetadata")),
 		}
 	}
 	hosts := policy.For(&v1beta3.Tenant{Spec: v1beta3.TenantSpec{HostValidationConfig: d.Hosts}, Defaulted: defaulted}).At(time.Now())
-	allowance := "Allowed: any name that no other tenant holds."
-	if len(hosts.Errors) > 0 {
-		allowance = "Allowed: no new name, since the policy is invalid."
-	} else if lines := hosts.Allowance(); len(lines) > 0 {
-		allowance = lines[0]
-	}
-	hostLines := []string{fmt.Sprintf("%d in use", d.HostsInUse), allowance}
+	hostLines := []string{fmt.Sprintf("%d in use", d.HostsInUse), describe.Allowance(hosts)}
 	if grants := hosts.DefaultGrants(); len(grants) > 0 {
 		hostLines = append(hostLines, "From the defaults: "+strings.Join(grants, ", ")+".")
 	}
@@ -126,8 +116,8 @@ func writeDescription(w io.Writer, d description) error {
 	if d.Suspended != nil {
 		suspension = []string{marked(strconv.Quote(d.Suspended.Reason), defaulted.Sets("suspended")), "Members can only read, and no new Pod or host is admitted."}
 	}
-	quotaLines := d.Quota.lines()
-	quotaLines[0] = marked(quotaLines[0], defaulted.Sets("quota"))
+	budget := quotaLines(d.Quota)
+	budget[0] = marked(budget[0], defaulted.Sets("quota"))
 	return writeSections(w, 19, []section{
 		textSection("Tenant:", d.Tenant),
 		textSection("Suspended:", suspension...),
@@ -137,7 +127,7 @@ func writeDescription(w io.Writer, d description) error {
 		textSection("Hosts:", hostLines...),
 		textSection("Gateways:", listenerLines(d.Gateways)...),
 		textSection("Copies:", copyLines(d.Copies, defaulted)...),
-		textSection("Quota:", quotaLines...),
+		textSection("Quota:", budget...),
 		textSection("Rules:", ruleLines(d.Rules)...),
 	})
 }
@@ -153,41 +143,22 @@ func copyLines(copies []v1beta3.Copy, defaulted v1beta3.Defaulted) (lines []stri
 	return lines
 }
 
-func quotedList(entries []string, empty string) string {
-	quoted := make([]string, len(entries))
-	for i, entry := range entries {
-		quoted[i] = strconv.Quote(entry)
+func ruleLines(all []describe.Rule) (lines []string) {
+	for _, r := range all {
+		lines = append(lines, marked(r.Field+": "+r.Text, r.FromDefaults))
 	}
-	return cmp.Or(strings.Join(quoted, ", "), empty)
+	return lines
 }
 
-// quotaUse comes from the Tenant's status, since a member may not read the Quota.
-type quotaUse struct {
-	Name string              `json:"name"`
-	Hard corev1.ResourceList `json:"hard,omitempty"`
-	Used corev1.ResourceList `json:"used,omitempty"`
-	Left corev1.ResourceList `json:"left,omitempty"`
-	// Problem says why the Quota is not in force.
-	Problem string `json:"problem,omitempty"`
+// marked says of a line that it shows a part of the HostfenceConfig's tenants.defaults.
+func marked(line string, fromDefaults bool) string {
+	if fromDefaults {
+		return line + " (from the defaults)"
+	}
+	return line
 }
 
-func quotaUseOf(t *v1beta3.Tenant) *quotaUse {
-	if t.Spec.Quota == "" {
-		return nil
-	}
-	use := &quotaUse{Name: t.Spec.Quota}
-	if figures := t.Status.Quota; figures != nil {
-		use.Hard, use.Used, use.Left = figures.Hard, figures.Used, quota.Left(figures)
-	}
-	if c := meta.FindStatusCondition(t.Status.Conditions, v1beta3.ConditionQuotaEnforced); c == nil {
-		use.Problem = "hostfence has not applied it yet."
-	} else if c.Status != metav1.ConditionTrue {
-		use.Problem = c.Message
-	}
-	return use
-}
-
-func (u *quotaUse) lines() []string {
+func quotaLines(u *describe.QuotaUse) []string {
 	if u == nil {
 		return []string{"none"}
 	}

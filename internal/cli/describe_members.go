@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/cli/describe"
 )
 
 // grant gives some members one role.
@@ -40,14 +41,14 @@ func grantLines(all []grant) (lines []string) {
 	for _, g := range all {
 		role := cmp.Or(string(g.Role), fmt.Sprintf("ClusterRole %q", g.ClusterRole))
 		if len(g.Namespaces) > 0 {
-			role += " in " + quotedList(g.Namespaces, "")
+			role += " in " + describe.QuotedList(g.Namespaces, "")
 		}
 		var who []string
 		if len(g.Users) > 0 {
-			who = append(who, "users "+quotedList(g.Users, ""))
+			who = append(who, "users "+describe.QuotedList(g.Users, ""))
 		}
 		if len(g.Groups) > 0 {
-			who = append(who, "groups "+quotedList(g.Groups, ""))
+			who = append(who, "groups "+describe.QuotedList(g.Groups, ""))
 		}
 		lines = append(lines, marked(role+": "+cmp.Or(strings.Join(who, "; "), "nobody"), g.FromDefaults))
 	}

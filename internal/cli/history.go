@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
+	"github.com/hostfence/hostfence/internal/cli/describe"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
 	"github.com/hostfence/hostfence/internal/hosts/hostname"
 	"github.com/hostfence/hostfence/internal/ownership/hostclaim"
@@ -148,7 +149,7 @@ func writeHistory(w io.Writer, r historyReport) error {
 		line("\nOnly the part of tenant %q is shown.", r.Tenant)
 	}
 	if len(r.Unread) > 0 {
-		line("You may not read the Events of these namespaces: %s.", quotedList(r.Unread, ""))
+		line("You may not read the Events of these namespaces: %s.", describe.QuotedList(r.Unread, ""))
 	}
 	return table.Flush()
 }

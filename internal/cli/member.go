@@ -19,6 +19,7 @@ import (
 
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/cli/cluster"
+	"github.com/hostfence/hostfence/internal/cli/describe"
 	"github.com/hostfence/hostfence/internal/settings"
 	"github.com/hostfence/hostfence/internal/tenancy"
 )
@@ -125,7 +126,7 @@ func namespacesOf(ctx context.Context, c client.Reader, t *v1beta3.Tenant) ([]te
 	for _, name := range t.Status.DeployedNamespaces {
 		var ns corev1.Namespace
 		err := c.Get(ctx, client.ObjectKey{Name: name}, &ns)
-		entry := tenantNamespace{Name: name, Kind: "labelled", Status: string(ns.Status.Phase), labels: ns.Labels}
+		entry := tenantNamespace{Name: name, Kind: describe.NamespaceKind(t, &ns), Status: string(ns.Status.Phase), labels: ns.Labels}
 		switch {
 		case apierrors.IsNotFound(err):
 			continue
@@ -134,12 +135,7 @@ func namespacesOf(ctx context.Context, c client.Reader, t *v1beta3.Tenant) ([]te
 			entry.labels = map[string]string{corev1.LabelMetadataName: name, v1beta3.TenantLabel: t.Name}
 		case err != nil:
 			return nil, fmt.Errorf("reading namespace %q: %w", name, err)
-		case tenancy.IsSelfService(&ns):
-			entry.Kind = "self-service"
-		case ns.Annotations[tenancy.SandboxOf] != "":
-			entry.Kind = "sandbox"
-		case tenancy.Lists(t, name):
-			entry.Kind = "listed"
+		case entry.Kind == "listed":
 			entry.fromDefaults = t.Defaulted.Sets("namespaces.withTenantPrefix")
 			if slices.Contains(t.Spec.Namespaces.WithoutTenantPrefix, name) {
 				entry.fromDefaults = t.Defaulted.Sets("namespaces.withoutTenantPrefix")

@@ -38,6 +38,8 @@ type Host struct {
 
 	// Claimed is the name that Host spells.
 	Claimed hostname.Name `json:"-"`
+	// Remedy is the change of the Tenants that would end the violation, if there is one. It may name the holder.
+	Remedy string `json:"-"`
 }
 
 // Hosts returns every host of every stored object, by tenant and host. Objects outside
@@ -71,6 +73,9 @@ func Hosts(ctx context.Context, s *cluster.State) ([]Host, error) {
 			h := Host{Tenant: tenant, Host: f.String(), Kind: o.Kind, Namespace: o.Namespace, Name: o.Name, Judged: judged, Reason: f.Reason, Holder: f.Holder, Claimed: f.Host.Name}
 			if f.Reason != "" {
 				h.Message = p.Violation(f).String()
+				if t := s.Tenant(tenant); t != nil && h.Claimed != "" {
+					h.Remedy = remedy(p, t.Defaulted, h.Claimed, f)
+				}
 			}
 			all = append(all, h)
 		}

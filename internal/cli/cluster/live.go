@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -72,7 +73,8 @@ func (s *Snapshot) Load(ctx context.Context, scope Scope) (*State, error) {
 func (s *Snapshot) fetchNamespaces(ctx context.Context, scope Scope) error {
 	add := func(ns *corev1.Namespace) {
 		maps.DeleteFunc(ns.Annotations, func(key, _ string) bool {
-			return !rules.AboutPodSecurity(key) && !rules.AboutPlacement(key) && key != tenancy.SandboxOf && key != rules.Suspended
+			return !rules.AboutPodSecurity(key) && !rules.AboutPlacement(key) &&
+				!slices.Contains([]string{tenancy.SandboxOf, tenancy.SelfServiceMark, tenancy.CreatedFor, rules.Suspended}, key)
 		})
 		written := s.Namespaces[ns.Name]
 		s.Namespaces[ns.Name] = Namespace{

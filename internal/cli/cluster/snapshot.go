@@ -71,7 +71,7 @@ type Tenant struct {
 // FromFile is false for nil.
 func (t *Tenant) FromFile() bool { return t != nil && t.Document.File != "" }
 
-// Namespace has only the annotations that the Pod Security level depends on, those that place Pods, and that of a suspension.
+// Namespace has only the annotations that the Pod Security level depends on, those that place Pods, those that say how its tenant came by it, and that of a suspension.
 type Namespace struct {
 	// Tenant is the one in its label.
 	Tenant              string

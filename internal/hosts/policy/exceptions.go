@@ -19,6 +19,9 @@ const (
 	maxReasonLength = 256
 )
 
+// ExceptionNotice is how long before its end an exception is reported.
+const ExceptionNotice = 14 * 24 * time.Hour
+
 // Exception admits one name for a while.
 type Exception struct {
 	Host hostname.Name

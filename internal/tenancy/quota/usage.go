@@ -48,6 +48,9 @@ func CountsOtherKind(name corev1.ResourceName) bool {
 	return slices.Contains(slices.Collect(maps.Values(shortCounts())), name)
 }
 
+// AddTo returns the total with the object's amounts, whatever its scopes.
+func (u Usage) AddTo(total corev1.ResourceList) corev1.ResourceList { return sum(total, u.amounts) }
+
 func number(n int) resource.Quantity { return *resource.NewQuantity(int64(n), resource.DecimalSI) }
 
 // Count is the Usage of an object that is only counted.

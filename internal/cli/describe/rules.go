@@ -1,24 +1,28 @@
-package cli
+// Package describe puts what one Tenant has into words, for the commands describe and report.
+package describe
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
 )
 
-// rule is one field of the spec in force.
-type rule struct {
+// Rule is one field of the spec in force.
+type Rule struct {
 	// Field is a path under spec, such as network.isolate.
 	Field string `json:"field"`
 	// Value is absent if the field is unset.
 	Value        json.RawMessage `json:"value,omitempty"`
 	FromDefaults bool            `json:"fromDefaults,omitempty"`
 
-	text string
+	// Text is the value, or what holds without one.
+	Text string `json:"-"`
 }
 
 // inOtherSections are the fields that are no rule, or that another section of the description shows.
@@ -40,9 +44,9 @@ var whenUnset = map[string]string{
 	"rulesMode":                  string(v1beta3.ModeEnforce),
 }
 
-// rulesOf walks the spec's type, so that a new field is shown with no change here. It returns each field that is
+// Rules walks the spec's type, so that a new field is shown with no change here. It returns each field that is
 // set, and each that has the tag "rule" or an entry in whenUnset, sorted.
-func rulesOf(t *v1beta3.Tenant) (all []rule) {
+func Rules(t *v1beta3.Tenant) (all []Rule) {
 	var walk func(path string, value reflect.Value, tagged bool)
 	walk = func(path string, value reflect.Value, tagged bool) {
 		if slices.Contains(inOtherSections, path) {
@@ -59,7 +63,7 @@ func rulesOf(t *v1beta3.Tenant) (all []rule) {
 				walk(strings.Trim(path+"."+name, "."), child, tagged || declared.Tag.Get("rule") != "")
 			}
 		} else if !unset || tagged || whenUnset[path] != "" {
-			r := rule{Field: path, FromDefaults: t.Defaulted.Sets(path), text: ruleText(path, value, unset)}
+			r := Rule{Field: path, FromDefaults: t.Defaulted.Sets(path), Text: ruleText(path, value, unset)}
 			if !unset {
 				r.Value, _ = json.Marshal(value.Interface()) // It was decoded from JSON.
 			}
@@ -67,7 +71,7 @@ func rulesOf(t *v1beta3.Tenant) (all []rule) {
 		}
 	}
 	walk("", reflect.ValueOf(t.Spec), false)
-	slices.SortFunc(all, func(a, b rule) int { return strings.Compare(a.Field, b.Field) })
+	slices.SortFunc(all, func(a, b Rule) int { return strings.Compare(a.Field, b.Field) })
 	return all
 }
 
@@ -81,23 +85,17 @@ func ruleText(path string, value reflect.Value, unset bool) string {
 	case empty && strings.HasSuffix(path, ".allowed"):
 		return "any"
 	case empty || isList:
-		return quotedList(entries, "none")
+		return QuotedList(entries, "none")
 	}
 	encoded, _ := json.Marshal(value.Interface()) // It was decoded from JSON.
 	return string(encoded)
 }
 
-func ruleLines(all []rule) (lines []string) {
-	for _, r := range all {
-		lines = append(lines, marked(r.Field+": "+r.text, r.FromDefaults))
+// QuotedList returns empty if there is no entry.
+func QuotedList(entries []string, empty string) string {
+	quoted := make([]string, len(entries))
+	for i, entry := range entries {
+		quoted[i] = strconv.Quote(entry)
 	}
-	return lines
-}
-
-// marked says of a line that it shows a part of the HostfenceConfig's tenants.defaults.
-func marked(line string, fromDefaults bool) string {
-	if fromDefaults {
-		return line + " (from the defaults)"
-	}
-	return line
+	return cmp.Or(strings.Join(quoted, ", "), empty)
 }
