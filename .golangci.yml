@@ -124,7 +124,7 @@ linters:
         # suggest imports check, so check cannot import it.
         cli-check-and-suggest:
           list-mode: lax
-          files: ["${base-path}/internal/cli/access/**", "${base-path}/internal/cli/check/**", "${base-path}/internal/cli/suggest/**", "!$test"]
+          files: ["${base-path}/internal/cli/access/**", "${base-path}/internal/cli/check/**", "${base-path}/internal/cli/suggest/**", "${base-path}/internal/cli/capsule/**", "!$test"]
           deny:
             - {pkg: github.com/hostfence/hostfence/internal/cli, desc: *direction}
           allow:

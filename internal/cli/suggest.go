@@ -20,6 +20,7 @@ type suggestOptions struct {
 	inputs
 	grouping grouping
 	all      bool
+	capsule  bool
 }
 
 func suggestCommand() *cobra.Command {
@@ -30,15 +31,18 @@ func suggestCommand() *cobra.Command {
 		Long: "Print a Tenant whose policy admits what is in use now, and little else. With --all, print one for each group of namespaces.\n\n" +
 			"A new Tenant is in Warn mode. An existing one is printed whole, so that applying it only adds grants and namespaces.\n" +
 			"It permits what is in use and refused by default, and sets ownersMayBind if a RoleBinding names people, unless those fields are set.\n\n" +
-			"Comments point out catch-alls, malformed names, names that others use too, and what gets no grant: a name with an exception, or a wildcard only in a certificate.",
+			"Comments point out catch-alls, malformed names, names that others use too, and what gets no grant: a name with an exception, or a wildcard only in a certificate.\n\n" +
+			"--from-capsule converts Capsule's Tenants instead: the cluster's, or with -f only those of the files, which may also hold Namespaces and classes.\n" +
+			"A comment names each field that comes out Looser, Stricter or Changed, or is Unknown.",
 		Example: "  hostfence suggest --all --by-label team > tenants.yaml\n  hostfence suggest --tenant shop\n" +
-			"  hostfence suggest shop-dev shop-prod --tenant shop | kubectl apply --dry-run=server -f -",
+			"  hostfence suggest shop-dev shop-prod --tenant shop | kubectl apply --dry-run=server -f -\n  hostfence suggest --from-capsule > tenants.yaml",
 		ValidArgsFunction: o.completeNamespaces(),
 		RunE:              o.run,
 	}
 	o.bind(cmd, "Tenants to use in place of the cluster's", "the Tenant to print; by default that of the first namespace, or its name")
 	o.grouping.bind(cmd)
 	cmd.Flags().BoolVar(&o.all, "all", false, "print a Tenant for each group of namespaces, and list the names that several groups use")
+	cmd.Flags().BoolVar(&o.capsule, "from-capsule", false, "convert Capsule's Tenants, of the cluster or of -f, into Tenants and Quotas")
 	return cmd
 }
 
@@ -48,6 +52,10 @@ func (o *suggestOptions) run(cmd *cobra.Command, named []string) error {
 		o.overrides.Context.Namespace = ""
 	}
 	switch chosen := len(named) > 0 || o.tenant != ""; {
+	case o.capsule && (len(named) > 0 || o.all || o.grouping.Label != "" || len(o.grouping.Exclude) > 0):
+		return errors.New("--from-capsule converts every Tenant, or that of --tenant; leave out the namespaces, --all, --by-label and --exclude")
+	case o.capsule:
+		return o.convertCapsule(cmd)
 	case o.all && chosen:
 		return errors.New("--all drafts every Tenant; leave out --tenant and the namespaces, or leave out --all")
 	case o.all:

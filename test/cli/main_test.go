@@ -34,7 +34,9 @@ func TestOffline(t *testing.T) {
 // The parts take turns on one cluster. The first audits all of it, and the last uninstalls hostfence.
 func TestCluster(t *testing.T) {
 	// No HostClaim may be released between a preview and the write that it is compared with.
-	cp := startCluster(t, controlplane.Options{ControllerManager: true, ManagerArgs: []string{"--leader-elect=false", "--claim-grace-period=1h"}})
+	cp := startCluster(t, controlplane.Options{
+		ControllerManager: true, Controllers: []string{"resourcequota"}, ManagerArgs: []string{"--leader-elect=false", "--claim-grace-period=1h"},
+	})
 	cmds := commands()
 	cmds["bulk"] = func(ts *testscript.TestScript, _ bool, args []string) { ts.Check(createBulk(t.Context(), cp, args[0])) }
 	script := func(name string) func(*testing.T) { return func(t *testing.T) { runScript(t, cp, name, cmds) } }
@@ -42,6 +44,7 @@ func TestCluster(t *testing.T) {
 	t.Run("check and the API server agree on objects", func(t *testing.T) { objectsAgree(t, cp) })
 	t.Run("check and the API server agree on Tenants", func(t *testing.T) { tenantsAgree(t, cp) })
 	t.Run("every preview is what then happens", func(t *testing.T) { previewsAgree(t, cp) })
+	t.Run("a move from Capsule", script("capsule"))
 	t.Run("uninstalled", script("uninstalled"))
 }
 

@@ -25,7 +25,8 @@ func explainType(d manifest.Document, data []byte, err error) error {
 	if errors.Is(err, resource.ErrFormatWrong) || errors.Is(err, resource.ErrNumeric) || errors.Is(err, resource.ErrSuffix) {
 		return wrongType(d, "a quantity such as 500m or 1Gi", pathTo(data, func(path string, token stdjson.Token, _ int64) bool {
 			_, err := resource.ParseQuantity(fmt.Sprint(token))
-			return err != nil && token != nil && quantityField.MatchString(path)
+			_, nested := token.(stdjson.Delim)
+			return err != nil && token != nil && !nested && quantityField.MatchString(path)
 		}))
 	}
 	var mismatch *stdjson.UnmarshalTypeError
@@ -67,7 +68,7 @@ func wrongType(d manifest.Document, want, field string) error {
 
 var (
 	subscript     = regexp.MustCompile(`\[[^\]]*\]`)
-	quantityField = regexp.MustCompile(`\.(requests|limits|overhead|capacity)(\.\w+|\[[^\]]+\])$|\.(sizeLimit|divisor)$`)
+	quantityField = regexp.MustCompile(`\.(requests|limits|overhead|capacity|hard|min|max|default|defaultRequest|maxLimitRequestRatio)(\.\w+|\[[^\]]+\])$|\.(sizeLimit|divisor)$`)
 	plainKey      = regexp.MustCompile(`^\w+$`)
 )
 
