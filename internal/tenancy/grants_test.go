@@ -112,7 +112,8 @@ func TestWhichChangesOfBindingsRevoke(t *testing.T) {
 	} {
 		g, from, to := NewWithT(t), red(t, withBindings(debugger+editor)), red(t, withBindings(after))
 		g.Expect(Revokes(from, to)).To(Equal(want.revokes), after)
-		g.Expect(len(Removed(from, to)) > 0).To(Equal(want.removes), after)
+		removes := len(Removed(from, to)) > 0
+		g.Expect(removes).To(Equal(want.removes), after)
 	}
 }
 

@@ -18,7 +18,9 @@ import (
 var _ = Describe("A node pool", Label("pools"), Serial, func() {
 	It("runs its tenant's Pods, and not another's", func(ctx context.Context) {
 		s := newScene(ctx)
-		pay := s.onboard(ctx, "pay", func(t *team, spec *v1beta3.TenantSpec) { spec.NodePools = &v1beta3.AllowList{Allowed: []string{t.name}} })
+		pay := s.onboard(ctx, "pay", func(t *team, spec *v1beta3.TenantSpec) {
+			spec.NodePools = &v1beta3.AllowList{Allowed: []string{t.name}}
+		})
 		other := s.onboard(ctx, "other")
 
 		var nodes corev1.NodeList
