@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +35,8 @@ type inputs struct {
 	kubeconfig string
 	overrides  clientcmd.ConfigOverrides
 	progress   progress
+	// contexts is set for a command that takes --context several times. It puts each into overrides in turn.
+	contexts *[]string
 }
 
 func (in *inputs) bind(cmd *cobra.Command, filesUsage, tenantUsage string) {
@@ -50,7 +53,11 @@ func (in *inputs) bindCluster(cmd *cobra.Command) {
 	flags := cmd.Flags()
 
 	flags.StringVar(&in.kubeconfig, "kubeconfig", "", "kubeconfig file; by default $KUBECONFIG or ~/.kube/config")
-	flags.StringVar(&in.overrides.CurrentContext, "context", "", "kubeconfig context")
+	if in.contexts != nil {
+		flags.StringArrayVar(in.contexts, "context", nil, "kubeconfig context; repeat it to compare clusters")
+	} else {
+		flags.StringVar(&in.overrides.CurrentContext, "context", "", "kubeconfig context")
+	}
 	flags.StringVarP(&in.overrides.Context.Namespace, "namespace", "n", "", "namespace")
 	flags.StringVar(&in.overrides.Context.Cluster, "cluster", "", "kubeconfig cluster")
 	flags.StringVar(&in.overrides.Context.AuthInfo, "user", "", "kubeconfig user")
@@ -64,6 +71,9 @@ func (in *inputs) bindCluster(cmd *cobra.Command) {
 func (in *inputs) clientConfig() clientcmd.ClientConfig {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath = in.kubeconfig
+	if in.contexts != nil && len(*in.contexts) > 0 {
+		in.overrides.CurrentContext = cmp.Or(in.overrides.CurrentContext, (*in.contexts)[0])
+	}
 	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &in.overrides)
 }
 
@@ -126,6 +136,14 @@ func (in *inputs) checkTenant(s *cluster.State) error {
 		return nil
 	}
 	return fmt.Errorf("--tenant: Tenant %q is not among those that could be read; check the name, or give its file with -f", in.tenant)
+}
+
+// checkTenantOrRemains also accepts a deleted Tenant, whose namespaces keep its label and their objects.
+func (in *inputs) checkTenantOrRemains(s *cluster.State) error {
+	if s.KnowsTenant(in.tenant) && len(s.Inventory.Namespaces(in.tenant)) > 0 {
+		return nil
+	}
+	return in.checkTenant(s)
 }
 
 const completionTimeout = 3 * time.Second

@@ -17,6 +17,23 @@ func printable(text string) string {
 	return escape(text, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
 }
 
+// cell is printable, and quotes text that could pass for several cells of a table, or for none.
+func cell(text string) string {
+	if text == "" || strings.ContainsAny(text, ` "`) {
+		return strconv.Quote(text)
+	}
+	return printable(text)
+}
+
+// writeCells writes one row to a tabwriter, whose Flush returns the error.
+func writeCells(table io.Writer, texts ...string) {
+	cells := make([]string, len(texts))
+	for i, text := range texts {
+		cells[i] = cell(text)
+	}
+	_, _ = fmt.Fprintln(table, strings.Join(cells, "\t"))
+}
+
 func escape(text string, spell func(rune) string) string {
 	if utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) }) {
 		return text

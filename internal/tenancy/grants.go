@@ -68,6 +68,11 @@ func Subjects(grants []Grant) (all []rbacv1.Subject) {
 	return slices.Compact(all)
 }
 
+// IsMember reports whether any of the Tenant's grants names the user, or one of the groups.
+func IsMember(t *v1beta3.Tenant, user string, groups []string) bool {
+	return len(Among(Subjects(Grants(t)), subjectsOf(v1beta3.Members{Users: []string{user}, Groups: groups}))) > 0
+}
+
 // WithRole returns the grants of that Role.
 func WithRole(grants []Grant, role v1beta3.Role) []Grant {
 	return slices.DeleteFunc(slices.Clone(grants), func(g Grant) bool { return g.Role != role })

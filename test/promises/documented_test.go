@@ -22,6 +22,7 @@ var withdrawn = []string{
 	"hostfence manager --gateway-class", "hostfence gateway --gateway-class", "values.gateway.class",
 	"hostfence gateway --hairpinning", "hostfence gateway --hairpinning-allowlist", "values.gateway.routeServices.hairpinning",
 	"hostfence gateway --platform-namespaces", "values.gateway.routeServices.platformNamespaces",
+	"hostfence audit --context",
 	"hostfence gateway --shutdown-delay", "values.priorityClassName", "values.gateway.priorityClassName",
 }
 

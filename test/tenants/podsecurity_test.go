@@ -132,6 +132,9 @@ var _ = Describe("Workloads of a Tenant that sets nothing", func() {
 		bind := func(c client.Client) error { return c.SubResource("binding").Create(ctx, running, binding()) }
 		Eventually(bind).WithArguments(userWith(t.owner(), t.ns("dev"), allOf("", "pods/binding"))).Should(breakRule("NodeNotAllowed"))
 		Expect(cluster.Create(ctx, binding())).To(breakRule("NodeNotAllowed"), "a manifest that a cluster-admin applies")
+		_, denial, _ := strings.Cut(cluster.Create(ctx, binding()).Error(), "denied request: ")
+		Expect(runHostfence("{apiVersion: v1, kind: Binding, metadata: {name: web}, target: {name: a}}", "check", "--live", "-n", running.Namespace, "-f", "-")).To(
+			Mention("error: Binding "+running.Namespace+"/web: "+denial+"\n", "1 violation"))
 		Eventually(bind).WithArguments(userWith(UniqueName("scheduler"), "", allOf("", "pods/binding"))).Should(Succeed())
 
 		Expect(cluster.Edit(ctx, running, func() { running.Labels = map[string]string{"still": "editable"} })).To(Succeed())

@@ -73,6 +73,9 @@ func (in *input) check(ctx context.Context, state *cluster.State, fallback strin
 	c := &checker{State: state, findings: in.findings, fallback: fallback, unresolved: map[*cluster.Tenant]bool{}}
 	empty := in.holdsNoObject()
 	c.checkTenants(ctx)
+	if err := c.checkQuotas(ctx, in.quotas); err != nil {
+		return Report{}, err
+	}
 	if t := c.Tenants[fallback]; t.FromFile() && empty && len(c.kept) == 0 {
 		c.report(tenantFinding(t, Warning, "", reasonNoInput, "the input holds no object to judge for this tenant; add its manifests with -f."))
 	}

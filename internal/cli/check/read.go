@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/hostfence/hostfence/api/v1alpha1"
+	"github.com/hostfence/hostfence/api/v1beta1"
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/cli/cluster"
 	"github.com/hostfence/hostfence/internal/cli/manifest"
@@ -28,6 +29,8 @@ type input struct {
 	kinds     map[schema.GroupKind]claims.Kind
 	// nonEmpty has the files that gave an object, and charts each Chart.yaml that is reported.
 	nonEmpty, charts map[string]bool
+	// quotas has the names of the files' Quotas.
+	quotas map[string]bool
 
 	objects []*object
 	// hostless are the objects that claim no host and have a field that the gateway does not accept.
@@ -40,7 +43,7 @@ type input struct {
 func read(s *cluster.Snapshot, o Options) *input {
 	files := render.New(o.Paths, o.Stdin)
 	s.ReadConfig(files)
-	in := &input{Snapshot: s, namespace: o.Namespace, kinds: claims.KindsByName(), nonEmpty: map[string]bool{}, charts: map[string]bool{}}
+	in := &input{Snapshot: s, namespace: o.Namespace, kinds: claims.KindsByName(), nonEmpty: map[string]bool{}, charts: map[string]bool{}, quotas: map[string]bool{}}
 	in.findings = &findings{limit: int(s.Limits.FindingsPerCheck), counts: map[Level]int{}, summary: Summary{NotJudgedByReason: map[string]int{}}}
 	files.Unrendered = in.addUnrendered
 	in.addEach(files.Read)
@@ -72,6 +75,9 @@ func (in *input) skip(at manifest.Position, ref claims.Ref, field, reason, messa
 
 func (in *input) add(d manifest.Document) error {
 	in.nonEmpty[d.File] = true
+	if d.GVK == v1beta1.GroupVersion.WithKind("Quota") {
+		in.quotas[refOf(d).Name] = true
+	}
 	subject, err := in.addSubject(d)
 	if err != nil {
 		return err

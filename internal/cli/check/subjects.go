@@ -100,7 +100,7 @@ func (c *checker) checkRules(ctx context.Context, subjects []*subject) error {
 
 // storedVersion returns the object that the subject would replace, or nil. A DeploymentConfig has none: each rollout creates a ReplicationController.
 func (c *checker) storedVersion(ctx context.Context, o *subject) (runtime.Object, error) {
-	if c.Client == nil || o.Kind != o.kind.Kind || o.Name == "" || len(rest.IsValidPathSegmentName(o.Name))+len(rest.IsValidPathSegmentName(o.Namespace)) > 0 {
+	if c.Client == nil || !o.kind.IsStored() || o.Kind != o.kind.Kind || o.Name == "" || len(rest.IsValidPathSegmentName(o.Name))+len(rest.IsValidPathSegmentName(o.Namespace)) > 0 {
 		return nil, nil
 	}
 	stored := o.kind.New().(client.Object)

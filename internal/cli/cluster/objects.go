@@ -125,6 +125,9 @@ func (s *Snapshot) fetchParents(ctx context.Context, scope Scope) error {
 
 // EachStored visits the objects of a kind in the namespace, or in all if it is empty. A kind that the user may not list is noted in Unlisted.
 func (s *Snapshot) EachStored(ctx context.Context, kind rulepolicy.Kind, namespace string, visit func(client.Object)) error {
+	if !kind.IsStored() {
+		return nil
+	}
 	empty, err := s.Client.Scheme().New(kind.GroupVersion().WithKind(kind.Kind + "List"))
 	if err != nil {
 		return err

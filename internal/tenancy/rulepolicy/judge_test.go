@@ -97,8 +97,20 @@ func TestAnEmptyObjectIsEvaluated(t *testing.T) {
 		`gatewayClasses: {allowed: [""]}, podPriorityClasses: {allowed: [""]}, serviceAccounts: {denied: [admin]}, `+
 		"network: {denyNodePorts: true, denyHostPorts: true, denyExternalIPs: true}")
 	for _, kind := range Kinds() {
-		NewWithT(t).Expect(kind.Judge(t.Context(), namespace, kind.New(), nil)).To(BeEmpty(), kind.Kind)
+		if kind.IsStored() { // A Binding is refused whatever it holds.
+			NewWithT(t).Expect(kind.Judge(t.Context(), namespace, kind.New(), nil)).To(BeEmpty(), kind.Kind)
+		}
 	}
+}
+
+func TestABindingIsJudged(t *testing.T) {
+	const binding = "Binding target: {name: node-1}"
+	denial := []string{"target: NodeNotAllowed: only the cluster's schedulers may bind a tenant's Pod to a node. " +
+		"To permit it, the Tenant needs spec.podSecurity.level: privileged, and no spec.nodePools."}
+	judgeAll(t, "", map[string]write{
+		"it is refused by default":       {object: binding, want: denial},
+		"the level privileged admits it": {rules: "podSecurity: {level: privileged}", object: binding},
+	})
 }
 
 func TestLongTextIsShortened(t *testing.T) {
