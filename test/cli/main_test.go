@@ -45,6 +45,7 @@ func TestCluster(t *testing.T) {
 	t.Run("check and the API server agree on Tenants", func(t *testing.T) { tenantsAgree(t, cp) })
 	t.Run("every preview is what then happens", func(t *testing.T) { previewsAgree(t, cp) })
 	t.Run("a move from Capsule", script("capsule"))
+	t.Run("auditor", func(t *testing.T) { auditorsQuestions(t, cp) })
 	t.Run("uninstalled", script("uninstalled"))
 }
 

@@ -120,6 +120,7 @@ var _ = It("Webhooks, policies, gateway, controllers and commands agree on the s
 		g.Expect(asLead("", "explain", inside)).To(Mention(fmt.Sprintf("yes, by %q in allowedDomains (from the defaults)", team.Domain)))
 		g.Expect(asLead("", "explain", outside)).To(Mention("no, HostNotAllowed", "replaces the defaults' allowedDomains"))
 		g.Expect(asLead("", "audit", "--violations")).To(And(violation, Not(Mention(inside))))
+		g.Expect(asLead("", "access")).To(MatchRegexp(`Group +on-call +viewer +defaults\n`))
 		g.Expect(asLead("", "describe")).To(Mention(
 			fmt.Sprintf("owner: groups %q (from the defaults)\n", team.Name+"-leads"), `viewer: groups "on-call" (from the defaults)`,
 			fmt.Sprintf("Allowed: anything in or under %q.\n", team.Domain), "From the defaults: allowedDomains.",
