@@ -120,7 +120,6 @@ var _ = It("Webhooks, policies, gateway, controllers and commands agree on the s
 		g.Expect(asLead("", "explain", inside)).To(Mention(fmt.Sprintf("yes, by %q in allowedDomains (from the defaults)", team.Domain)))
 		g.Expect(asLead("", "explain", outside)).To(Mention("no, HostNotAllowed", "replaces the defaults' allowedDomains"))
 		g.Expect(asLead("", "audit", "--violations")).To(And(violation, Not(Mention(inside))))
-		g.Expect(asLead("", "access")).To(MatchRegexp(`Group +on-call +viewer +defaults\n`))
 		g.Expect(asLead("", "describe")).To(Mention(
 			fmt.Sprintf("owner: groups %q (from the defaults)\n", team.Name+"-leads"), `viewer: groups "on-call" (from the defaults)`,
 			fmt.Sprintf("Allowed: anything in or under %q.\n", team.Domain), "From the defaults: allowedDomains.",
@@ -128,6 +127,7 @@ var _ = It("Webhooks, policies, gateway, controllers and commands agree on the s
 	}
 	By("asking the commands, as a member")
 	commandsAgree(Default)
+	Expect(cluster.Run(ctx, "", cluster.Managers[0].Binary(), "access", "-n", team.Namespace)).To(MatchRegexp(`Group +on-call +viewer +defaults\n`))
 	Expect(asLead("", "suggest")).To(And(Mention("- "+outside), Not(Or(Mention(inside), Mention("allowedDomains"), Mention("denyNodePorts")))))
 	files := strings.Join([]string{manifests, "{apiVersion: tenantoperator.stakater.com/v1beta3, kind: Tenant, metadata: {name: " + team.Name + "}}", sharedDefaults}, "\n---\n")
 	offline, _ := check(files, "--tenant", team.Name)

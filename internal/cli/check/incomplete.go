@@ -27,7 +27,7 @@ func generateHost(r claims.Resource, domains []hostname.Name) {
 
 // isFragment recognises a patch by itself: no API server would take it as a whole object.
 func isFragment(d manifest.Document) bool {
-	return !d.Has("spec") && !d.Has("roleRef") || d.Has("$patch") ||
+	return !d.Has("spec") && !d.Has("roleRef") && !d.Has("target") || d.Has("$patch") ||
 		d.GVK.Group == routev1.GroupName && !d.Has("spec.to") && !d.Has("spec.host") && !d.Has("spec.subdomain")
 }
 
