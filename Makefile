@@ -15,7 +15,7 @@ GATEWAY_ARGS ?=
 HTTP_PORT ?= 18080
 HTTPS_PORT ?= 18443
 # The longest suites come first, so that none is left to run alone.
-PACKAGES ?= ./test/install ./test/tenants ./test/outage ./test/cli ./test/routeservices ./test/ownership ./test/gateway ./test/settings ./test/sharedgateway ./test/integration ./...
+PACKAGES ?= ./test/install ./test/tenants ./test/outage ./test/cli ./test/routeservices ./test/ownership ./test/gateway ./test/settings ./test/sharedgateway ./test/integration ./... ./test/browser
 TEST_FLAGS ?=
 TESTS ?=
 KUBECTL ?= kubectl
@@ -69,6 +69,11 @@ manifests: bin/controller-gen ## Generate the CRDs, RBAC roles and webhook confi
 .PHONY: chart
 chart: ## Copy config/ into the Helm chart.
 	go run ./hack/chart
+
+.PHONY: picture
+picture: ## Take the README's picture of the report. With VIEWS=FOLDER, also the whole page in light, dark, narrow and print.
+	go build -C test/browser -ldflags=-s -o "$(CURDIR)/bin/picture" ./picture
+	bin/picture -o docs/report.png -views "$(VIEWS)"
 
 .PHONY: fmt
 fmt: ## Format the Go code.
@@ -129,17 +134,21 @@ undeploy: ## Remove hostfence, and then do as uninstall does.
 THRIFTY := { echo 1000000 >/proc/self/timerslack_ns; } 2>/dev/null || true; \
 	env GOGC=300 ETCD_UNSAFE_NO_FSYNC=true $(shell chrt --batch 0 true 2>/dev/null && echo chrt --batch 0)
 SUITES := $(MODULE)/(test|hack)/
+# test/browser is a module of its own, which `go list` does not see from here.
+BROWSER_PACKAGE = $(filter ./test/browser%,$(PACKAGES))
+OUR_PACKAGES = $(filter-out $(BROWSER_PACKAGE),$(PACKAGES))
 
 # Suites get -count=1, because the test cache does not see the programs that they start. Four run at a time, because
 # each often waits. Their binaries stay in bin/suites, so that an unchanged one is not linked again.
 .PHONY: test
 test: build ## Run every test that needs no container engine. Takes PACKAGES and TEST_FLAGS.
-	@packages=$$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' $(PACKAGES)); \
-	: "$${packages:?PACKAGES names no package with tests}"; failed=0; \
-	if units=$$(grep -vE '$(SUITES)' <<<"$$packages"); then go test $$units $(TEST_FLAGS) || failed=1; fi; \
+	@packages=$(if $(OUR_PACKAGES),$$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' $(OUR_PACKAGES))); \
+	$(if $(BROWSER_PACKAGE),,: "$${packages:?PACKAGES names no package with tests}";) failed=0; \
+	if units=$$(grep -vE '$(SUITES)|^$$' <<<"$$packages"); then go test $$units $(TEST_FLAGS) || failed=1; fi; \
 	if suites=$$(grep -E '$(SUITES)' <<<"$$packages"); then export HOSTFENCE_BUILT=true; \
 		$(THRIFTY) go test -count=1 -p 4 -timeout 20m -ldflags=-s -o bin/suites/ $$suites $(TEST_FLAGS) || failed=1; \
 	fi; \
+	$(if $(BROWSER_PACKAGE),go test -C test/browser -count=1 -ldflags=-s . $(TEST_FLAGS) || failed=1;) \
 	exit $$failed
 
 # Under -race a suite builds the manager with -race too, and fails on a race in its log.
@@ -197,18 +206,21 @@ conformance: build ## Run Gateway API's conformance suite, and write dist/confor
 vet: ## Run go vet.
 	go vet -tags=e2e ./...
 	go vet -C test/conformance ./...
+	go vet -C test/browser ./...
 
 .PHONY: lint
 lint: bin/golangci-lint bin/actionlint ## Run golangci-lint, formatting checks included, and actionlint.
 	bin/actionlint .github/workflows/*.yaml
 	bin/golangci-lint run
 	cd test/conformance && ../../bin/golangci-lint run
+	cd test/browser && ../../bin/golangci-lint run
 
 .PHONY: verify
 verify: bin/controller-gen ## Fail if a generated file or go.mod is out of date.
 	@hack/verify-generated.sh generate manifests bundle chart
 	go mod tidy -diff
 	go mod tidy -C test/conformance -diff
+	go mod tidy -C test/browser -diff
 
 ##@ Measure
 
@@ -219,6 +231,10 @@ bench: bin/kustomize ## Compare with an empty webhook and a plain NGINX at 1,000
 .PHONY: bench-scale
 bench-scale: ## Compare with an empty webhook at 10,000 tenants. Takes BENCH_FLAGS.
 	go run ./test/bench -tenants 10000 -parts admission $(BENCH_FLAGS)
+
+.PHONY: bench-report
+bench-report: ## Open the report of 1,000 tenants and 10,000 names in Chromium.
+	go test -C test/browser -run '^$$' -bench Open -benchtime 10x
 
 .PHONY: soak
 soak: ## Kill managers and the API server under load, then check what was stored. Needs Linux. Takes SOAK_FLAGS.

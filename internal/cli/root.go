@@ -1,4 +1,4 @@
-// Package cli holds the commands that people run: check, explain, audit, access, suggest, status, namespace, describe, history, uninstall and version.
+// Package cli holds the commands that people run: check, explain, audit, access, report, suggest, status, namespace, describe, history, uninstall and version.
 package cli
 
 import (
@@ -33,7 +33,7 @@ func Main(ctx context.Context, args []string, version string, more ...*cobra.Com
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(append(more, checkCommand(), explainCommand(), auditCommand(), accessCommand(), suggestCommand(), statusCommand(),
+	root.AddCommand(append(more, checkCommand(), explainCommand(), auditCommand(), accessCommand(), reportCommand(), suggestCommand(), statusCommand(),
 		namespaceCommand(), describeCommand(), historyCommand(), uninstallCommand(), versionCommand(version))...)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())

@@ -101,8 +101,8 @@ type Breach struct {
 }
 
 // Breaches judges what is stored in the namespace, for one tenant. Empty means all, for either.
-// It keeps no object, and lists none if there is no such Tenant.
-func Breaches(ctx context.Context, s *cluster.State, namespace, only string) (all []Breach, err error) {
+// It keeps no object, and lists none if there is no such Tenant. Each of observers is shown every object that is listed.
+func Breaches(ctx context.Context, s *cluster.State, namespace, only string, observers ...func(client.Object)) (all []Breach, err error) {
 	if namespace != "" {
 		only = cmp.Or(only, s.TenantOf[namespace])
 	}
@@ -115,7 +115,7 @@ func Breaches(ctx context.Context, s *cluster.State, namespace, only string) (al
 			rulesByNamespace[name] = r
 		}
 	}
-	if len(rulesOf)+len(rulesByNamespace) == 0 {
+	if len(rulesOf)+len(rulesByNamespace)+len(observers) == 0 {
 		return nil, nil
 	}
 	for tenant, r := range rulesOf {
@@ -126,16 +126,25 @@ func Breaches(ctx context.Context, s *cluster.State, namespace, only string) (al
 			all = append(all, Breach{Tenant: tenant, Kind: "Tenant", Name: tenant, Field: e.Field, Reason: v1beta3.ReasonSpecInvalid, Message: e.Error()})
 		}
 	}
+	listIn := []string{namespace}
+	if namespace == "" && only != "" && s.Partial { // A member may list only within their namespaces.
+		listIn = s.Inventory.Namespaces(only)
+	}
 	for _, kind := range rulepolicy.Kinds() {
-		err := s.EachStored(ctx, kind, namespace, func(o client.Object) {
+		judge := func(o client.Object) {
+			for _, observe := range observers {
+				observe(o)
+			}
 			if r := rulesByNamespace[o.GetNamespace()]; r != nil && !tenancy.IsOwnBinding(o) {
 				for _, v := range r.StoredViolations(ctx, kind, o) {
 					all = append(all, Breach{r.tenant.Name, kind.Kind, o.GetNamespace(), o.GetName(), v.Field, v.Value, v.Reason, v.String()})
 				}
 			}
-		})
-		if err != nil {
-			return nil, err
+		}
+		for _, name := range listIn {
+			if err := s.EachStored(ctx, kind, name, judge); err != nil {
+				return nil, err
+			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Breach) int {

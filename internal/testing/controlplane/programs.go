@@ -12,9 +12,9 @@ import (
 // A program is one that the tests need beside Kubernetes.
 type program struct {
 	name string
-	// conda is its package on conda-forge.
+	// conda is its package on conda-forge, if there is one.
 	conda string
-	// install puts it into prefix/bin where there is no micromamba. The folder exists.
+	// install puts it into prefix/bin where there is no micromamba, or no such package. The folder exists.
 	install func(ctx context.Context, prefix string) error
 }
 
@@ -41,7 +41,7 @@ func (p program) find(ctx context.Context) (string, error) {
 
 	fmt.Fprintf(os.Stderr, "Installing %s into bin/\n", p.name)
 	prefix := conda
-	if _, err = exec.LookPath("micromamba"); err == nil {
+	if _, err = exec.LookPath("micromamba"); err == nil && p.conda != "" {
 		_, err = run(ctx, root, "micromamba", "create", "--yes", "--quiet", "--prefix", prefix, "-c", "conda-forge", p.conda)
 	} else {
 		prefix = other
