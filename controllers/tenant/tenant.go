@@ -128,7 +128,7 @@ func (r *reconciler) provision(ctx context.Context, p provisioning) ([]string, f
 	errs := []error{namespacesErr, p.quota.Err, policyErr, reviewErr}
 	for _, name := range slices.Sorted(maps.Keys(stored)) {
 		if name != "" && namespaces[name] == nil {
-			errs = append(errs, p.Release(ctx, stored[name]))
+			errs = append(errs, p.Release(ctx, stored[name]), clearPlacement(ctx, p.Pass, name))
 		}
 	}
 	sole := len(names) == 1 && namespacesErr == nil // After an error, one may be missing.

@@ -127,6 +127,17 @@ var _ = Describe("Node pools", func() {
 		Expect(namespace(ns).Annotations).NotTo(HaveKey(HavePrefix("scheduler.")))
 	})
 
+	It("are no longer filled in once the namespace has left every tenant", func() {
+		t := newTeam("dev")
+		t.Spec.NodePools = allow("pay")
+		ns := t.onboard().ns("dev")
+		Eventually(completed).WithArguments(pod(ns, goodImage)).Should(beOnPool("pay"))
+
+		t.change(func(s *v1beta3.TenantSpec) { s.Namespaces.WithTenantPrefix = nil })
+		editNamespace(ns, func(m *metav1.ObjectMeta) { delete(m.Labels, v1beta3.TenantLabel) })
+		Eventually(completed).WithArguments(pod(ns, goodImage)).Should(And(HaveField("NodeSelector", BeEmpty()), HaveField("Tolerations", Not(ContainElement(HaveField("Key", poolKey))))))
+	})
+
 	It("are listed by audit beforehand, and drafted by suggest", func() {
 		ns := cluster.NewNamespace(ctx, "")
 		stored := []client.Object{workloads(onPool(ns, "pay"))[0], podWith(ns, requiring("gpu", "ml")), pod(ns, goodImage)}
