@@ -35,7 +35,7 @@ exec "$here/usr/lib/chromium/chromium" "$@"
 `
 
 const chromiumFonts = `<fontconfig>
-<dir prefix="relative">usr/share/fonts</dir> <dir>/usr/share/fonts</dir> <cachedir prefix="relative">font-cache</cachedir>
+<dir prefix="relative">usr/share/fonts</dir> <dir>/usr/share/fonts</dir> <cachedir prefix="xdg">fontconfig</cachedir>
 </fontconfig>
 `
 
