@@ -51,7 +51,7 @@ func (p *Pass) SyncCopies(ctx context.Context, want, have tenancy.Objects, deadl
 	case now.After(deadline):
 		return CopyCheck{Pending: true, RetryAt: now}
 	}
-	return p.checkCopies(ctx, want, have)
+	return p.checkCopies(ctx, want, have, last, inputs)
 }
 
 // awaitCopies returns an error while the namespace's first bindings must wait for its copies. One that cannot be made, as
@@ -59,7 +59,7 @@ func (p *Pass) SyncCopies(ctx context.Context, want, have tenancy.Objects, deadl
 func (p *Pass) awaitCopies(ctx context.Context, want, have tenancy.Objects) error {
 	check, inputs := p.lastCopyCheck(want, have)
 	if check.inputs != inputs || !check.RetryAt.IsZero() {
-		check = p.checkCopies(ctx, want, have)
+		check = p.checkCopies(ctx, want, have, check, inputs)
 	}
 	if check.Pending {
 		return controllers.ErrUnfinished
@@ -70,8 +70,8 @@ func (p *Pass) awaitCopies(ctx context.Context, want, have tenancy.Objects) erro
 	return nil
 }
 
-func (p *Pass) checkCopies(ctx context.Context, want, have tenancy.Objects) CopyCheck {
-	last, inputs := p.lastCopyCheck(want, have)
+// checkCopies writes the copies and records the result. last and inputs are from lastCopyCheck.
+func (p *Pass) checkCopies(ctx context.Context, want, have tenancy.Objects, last CopyCheck, inputs [sha256.Size]byte) CopyCheck {
 	check, err := CopyCheck{inputs: inputs}, p.Copies.SourcesErr
 	if err == nil {
 		var taken []tenancy.Item

@@ -34,6 +34,10 @@ type role struct {
 // list is the field of spec.accessControl that has the role's members, such as editors.
 func (r role) list() string { return string(r.name) + "s" }
 
+// binding and routesBinding name the RoleBindings of builtIn and of routes.
+func (r role) binding() string       { return "hostfence-" + r.list() }
+func (r role) routesBinding() string { return r.binding() + "-routes" }
+
 func roles(t *v1beta3.Tenant) []role {
 	access := t.Spec.AccessControl
 	return []role{
@@ -53,8 +57,8 @@ func roleBindings(in Inputs, ns *corev1.Namespace) (all []Object) {
 	grants := GrantsIn(in.Tenant, ns)
 	for _, r := range roles(in.Tenant) {
 		subjects := Subjects(WithRole(grants, r.name))
-		bind("hostfence-"+r.list(), r.builtIn, subjects)
-		bind("hostfence-"+r.list()+"-routes", r.routes, subjects)
+		bind(r.binding(), r.builtIn, subjects)
+		bind(r.routesBinding(), r.routes, subjects)
 	}
 	for _, name := range sets.List(ClusterRoles(grants).Intersection(in.BindableRoles)) {
 		bind(clusterRolePrefix+name, name, Subjects(slices.DeleteFunc(slices.Clone(grants), func(g Grant) bool { return g.ClusterRole != name })))
@@ -68,7 +72,7 @@ func roleBindings(in Inputs, ns *corev1.Namespace) (all []Object) {
 
 func isRoleBindingName(_, name string) bool {
 	return name == SelfServiceBinding || name == CopierName || strings.HasPrefix(name, clusterRolePrefix) || slices.ContainsFunc(roles(&v1beta3.Tenant{}), func(r role) bool {
-		return strings.TrimSuffix(name, "-routes") == "hostfence-"+r.list()
+		return name == r.binding() || name == r.routesBinding()
 	})
 }
 

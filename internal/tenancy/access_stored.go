@@ -25,9 +25,9 @@ func GrantsBehind(in Inputs, grants []Grant, b *rbacv1.RoleBinding) ([]Grant, Pu
 		return b.Name == name && b.RoleRef == clusterRole(role) && b.Labels[OwnerLabel] == in.Tenant.Name
 	}
 	for _, r := range roles(in.Tenant) {
-		if is("hostfence-"+r.list(), r.builtIn) {
+		if is(r.binding(), r.builtIn) {
 			return WithRole(grants, r.name), GivesRole
-		} else if is("hostfence-"+r.list()+"-routes", r.routes) {
+		} else if is(r.routesBinding(), r.routes) {
 			return WithRole(grants, r.name), GivesRoutes
 		}
 	}
