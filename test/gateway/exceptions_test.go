@@ -56,8 +56,7 @@ var _ = It("An exception ends by itself, and not before its time, on the webhook
 	generation := t.Stored(ctx).Generation
 
 	for _, url := range []string{"http://" + old, "https://" + old} {
-		// During a reload, the old and the new workers both answer for a moment.
-		Eventually(anyone.Send).WithArguments(ctx, "GET", url, "").MustPassRepeatedly(4).Should(HaveStatus(404), url)
+		Eventually(anyone.Send).WithArguments(ctx, "GET", url, "").Should(HaveStatus(404), url)
 		Expect(time.Now()).To(BeTemporally(">=", end))
 	}
 	Eventually(cluster.DryRun).WithArguments(ctx, Ingress(t.Namespace, old)).Should(

@@ -42,7 +42,7 @@ func steadily(s *site) (finish func()) {
 				defer c.CloseIdleConnections()
 				for pace := time.Tick(5 * time.Millisecond); running.Err() == nil; <-pace {
 					// A POST, which the client does not repeat by itself.
-					if answer, err := c.Send(ctx, "POST", scheme+s.host, "body"); err != nil || answer.Seen.Backend != s.Name {
+					if answer, err := c.SendWithoutWaiting(ctx, "POST", scheme+s.host, "body"); err != nil || answer.Seen.Backend != s.Name {
 						failures <- fmt.Sprintf("%s, reusing connections %t: status %d, error %v", scheme, reuse, answer.Status, err)
 						return
 					}
@@ -73,6 +73,16 @@ var _ = Describe("NGINX", func() {
 		}
 		finish()
 		Expect(reloads("success")).To(BeNumerically(">=", before+8))
+	})
+
+	It("gives no answer from the old configuration once a test's client has had one from the new", func() {
+		s := newSite()
+		route := s.serve()
+		setRules(route, Rule("/", s.backend("next")))
+		Eventually(anyone.Send).WithArguments(ctx, "GET", "http://"+s.host, "").WithPolling(time.Millisecond).Should(ComeFrom("next"))
+		for range 50 {
+			Expect(anyone.SendWithoutWaiting(ctx, "GET", "http://"+s.host, "")).To(ComeFrom("next"))
+		}
 	})
 
 	It("is not reloaded for a change that leaves the configuration as it is", func() {

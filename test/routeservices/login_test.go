@@ -53,7 +53,7 @@ var _ = Describe("An unmodified oauth2-proxy", func() {
 			toProvider := must(browser.Send(ctx, http.MethodGet, a.url+asked, "", "X-Auth-Request-Email: root@example.com"))
 			Expect(toProvider.Header.Get("Location")).To(HavePrefix(provider.AuthorizationEndpoint()))
 			direct := &traffic.Client{Client: &http.Client{CheckRedirect: browser.CheckRedirect}}
-			toCallback := must(direct.Send(ctx, http.MethodGet, toProvider.Header.Get("Location"), ""))
+			toCallback := must(direct.SendWithoutWaiting(ctx, http.MethodGet, toProvider.Header.Get("Location"), ""))
 			Expect(toCallback.Header.Get("Location")).To(HavePrefix(a.url+"/oauth2/callback"), toCallback.Body)
 			toApp := must(browser.Send(ctx, http.MethodGet, toCallback.Header.Get("Location"), ""))
 			Expect(toApp).To(HaveStatus(http.StatusFound))

@@ -24,7 +24,7 @@ var _ = Describe("A Gateway with an address of its own", func() {
 	}
 	// through stands in for kube-proxy: it sends to the target of the Service's port.
 	through := func(port corev1.ServicePort) *traffic.Client {
-		return traffic.NewClient(&controlplane.Gateway{HTTPAddress: fmt.Sprint("127.0.0.1:", port.TargetPort.IntVal)}, nil)
+		return traffic.NewClient(&controlplane.Gateway{HTTPAddress: fmt.Sprint("127.0.0.1:", port.TargetPort.IntVal), NGINXDir: cluster.Gateways[0].NGINXDir}, nil)
 	}
 
 	It("gets a Service that follows it, and its routes answer only there", func() {

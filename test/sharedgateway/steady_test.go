@@ -24,7 +24,7 @@ func steadily(host string, backends ...string) (finish func()) {
 		for pace := time.Tick(5 * time.Millisecond); running.Err() == nil; <-pace {
 			url := []string{"http://", "https://"}[answered.Load()%2] + host
 			// A POST, which the client does not repeat by itself.
-			if answer, err := public.Send(ctx, "POST", url, "body"); err != nil || !slices.Contains(backends, answer.Seen.Backend) {
+			if answer, err := public.SendWithoutWaiting(ctx, "POST", url, "body"); err != nil || !slices.Contains(backends, answer.Seen.Backend) {
 				failure <- fmt.Errorf("%s after %d answers: status %d from %q: %w", url, answered.Load(), answer.Status, answer.Seen.Backend, err)
 				return
 			}

@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -20,6 +21,8 @@ type Client struct {
 	// Transport may be changed before the first request. It keeps no connection alive to begin with,
 	// so that each request meets the latest configuration.
 	Transport *http.Transport
+
+	gateway *controlplane.Gateway
 }
 
 // NewClient trusts only ca. With nil it takes any certificate, such as the one for unknown hosts.
@@ -37,7 +40,7 @@ func NewClient(gateway *controlplane.Gateway, ca *CA) *Client {
 			return new(net.Dialer).DialContext(ctx, network, gateway.HTTPAddress)
 		},
 	}
-	return &Client{Transport: transport, Client: &http.Client{
+	return &Client{Transport: transport, gateway: gateway, Client: &http.Client{
 		Transport: transport, Timeout: 30 * time.Second,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
@@ -52,8 +55,18 @@ type Answer struct {
 	Seen Seen
 }
 
-// Send makes one request. Each header is written "Name: value".
+// Send makes one request, and then waits for a reload that is under way, so that no later connection meets an older
+// configuration than this one did. Each header is written "Name: value".
 func (c *Client) Send(ctx context.Context, method, url, body string, headers ...string) (Answer, error) {
+	answer, err := c.SendWithoutWaiting(ctx, method, url, body, headers...)
+	if waitErr := c.gateway.AwaitReload(ctx); waitErr != nil && err == nil {
+		return answer, fmt.Errorf("waiting for NGINX's old workers to stop accepting: %w", waitErr)
+	}
+	return answer, err
+}
+
+// SendWithoutWaiting is Send for traffic that is meant to run into reloads, or that goes to no gateway.
+func (c *Client) SendWithoutWaiting(ctx context.Context, method, url, body string, headers ...string) (Answer, error) {
 	request, err := http.NewRequestWithContext(ctx, method, url, strings.NewReader(body))
 	if err != nil {
 		return Answer{}, err
