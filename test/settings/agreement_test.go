@@ -28,6 +28,8 @@ const sharedDefaults = `{apiVersion: hostfence.dev/v1alpha1, kind: HostfenceConf
   accessControl: {owners: {groups: ["{{ TENANT.NAME }}-leads"]}, bindings: [{groups: [on-call], role: viewer}]}}}}}`
 
 var _ = It("Webhooks, policies, gateway, controllers and commands agree on the spec in force", func() {
+	// The preview looks at Tenants' Pods in name order and for a limited time, which those of earlier specs could use up.
+	Expect(cluster.DeleteAllOf(ctx, &v1beta3.Tenant{})).To(Succeed())
 	team := cluster.AbsentTenant(ctx)
 	tenant := team.Object(nil)
 	tenant.Spec.Network.DenyHostPorts = new(false)

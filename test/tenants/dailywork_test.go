@@ -3,7 +3,6 @@ package tenants
 import (
 	"context"
 	"fmt"
-	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -17,7 +16,7 @@ import (
 	. "github.com/hostfence/hostfence/internal/testing/fixture"
 )
 
-// terminal runs kubectl and hostfence with one user's credentials. It ends a command that hangs.
+// terminal runs kubectl and hostfence with one user's credentials. It ends a command that hangs, but lets `kubectl delete` wait for a namespace.
 type terminal struct{ *controlplane.User }
 
 func terminalOf(name string, groups ...string) terminal {
@@ -28,7 +27,7 @@ func terminalOf(name string, groups ...string) terminal {
 }
 
 func (t terminal) run(stdin, program string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, 40*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, emptying)
 	defer cancel()
 	return cluster.Run(ctx, stdin, program, append(args, "--kubeconfig", t.Kubeconfig)...)
 }

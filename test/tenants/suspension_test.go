@@ -91,6 +91,8 @@ var _ = Describe("A suspended Tenant", func() {
 		userWith("system:node:"+t.Name, ns, allOf("", "pods/status"))
 		kubelet, err := cluster.User("system:node:"+t.Name, "system:nodes")
 		Expect(err).NotTo(HaveOccurred())
+		// The right to follow the preview is written after its last RoleBinding.
+		Eventually(terminal{identity(t.owner())}.follow).WithArguments(preview.Name).Should(Succeed())
 		before := t.grants()
 
 		t.suspend()
