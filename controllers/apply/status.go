@@ -61,6 +61,15 @@ func (p *Pass) AwaitsNamespaces(have map[string]*corev1.Namespace) bool {
 		slices.ContainsFunc(tenancy.Namespaces(p.Tenant), func(l tenancy.Listed) bool { return have[l.Name] == nil })
 }
 
+// ProvisioningMayHaveFailed reports whether Ready shows a failed write of the tenant controller, or a reason that
+// would be shown in place of one. Otherwise an object that a namespace lacks is on its way.
+func (p *Pass) ProvisioningMayHaveFailed() bool {
+	ready := p.Current(v1beta3.ConditionReady)
+	return ready != nil && slices.Contains([]string{
+		v1beta3.ReasonPolicyInvalid, v1beta3.ReasonSpecInvalid, v1beta3.ReasonNamespaceRefused, v1beta3.ReasonReconcileFailed,
+	}, ready.Reason)
+}
+
 // AwaitsReports reports whether the audit or the quota controller has yet to report on the current generation.
 func (p *Pass) AwaitsReports() bool {
 	if p.Tenant.Spec.Quota == "" && meta.FindStatusCondition(p.Tenant.Status.Conditions, v1beta3.ConditionQuotaEnforced) != nil {

@@ -112,8 +112,7 @@ func (r *reconciler) divide(ctx context.Context, pass *apply.Pass, q apply.Quota
 		return "", "", err
 	}
 	lacking, outdated := quota.Pending(q.Quota, namespaces, quotas, limits)
-	if ready := pass.Current(v1beta3.ConditionReady); len(lacking) > 0 && (ready == nil || ready.Status == metav1.ConditionTrue ||
-		ready.Reason == v1beta3.ReasonQuotaNotFound || ready.Reason == v1beta3.ReasonClusterRoleNotAllowed) {
+	if len(lacking) > 0 && !pass.ProvisioningMayHaveFailed() {
 		return "", "", nil
 	}
 

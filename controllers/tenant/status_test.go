@@ -2,6 +2,7 @@ package tenant
 
 import (
 	"errors"
+	"reflect"
 	"testing"
 	"time"
 
@@ -46,6 +47,34 @@ func TestWhenReadyIsWritten(t *testing.T) {
 		if reason != test.reason || (p.Status.ObservedGeneration == 2) != (reason != "") {
 			t.Errorf("%s: got %q at generation %d", sentence, reason, p.Status.ObservedGeneration)
 		}
+	}
+}
+
+func TestTheBudgetWaitsUnlessReadyMayHideAFailure(t *testing.T) {
+	g, failure, tenant := NewWithT(t), errors.New("refused"), &v1beta3.Tenant{}
+	byField := map[string]outcome{
+		"policyErrors": {policyErrors: field.ErrorList{{}}},
+		"invalid":      {invalid: field.ErrorList{{}}},
+		"refused":      {refused: field.ErrorList{{}}},
+		"failure":      {failure: failure},
+		"namespaces":   {namespaces: []string{"red-dev"}},
+		"quotaMissing": {quotaMissing: true},
+		"bindManifest": {bindManifest: "kind: List"},
+		"copies":       {copies: copying{missing: []string{"registry"}}},
+		"copies.taken": {copies: copying{taken: []string{"registry"}}},
+		"copies.unfit": {copies: copying{unfit: []string{"registry"}}},
+	}
+	for declared := range reflect.TypeFor[outcome]().Fields() {
+		g.Expect(byField).To(HaveKey(declared.Name), "a new field may bring a new reason")
+	}
+	p := &apply.Pass{Tenant: tenant}
+	g.Expect(p.ProvisioningMayHaveFailed()).To(BeFalse(), "before Ready is written")
+	for name, seen := range byField {
+		reason, _ := seen.readiness(tenant)
+		seen.failure = failure
+		withFailure, _ := seen.readiness(tenant)
+		tenant.Status.Conditions = []metav1.Condition{{Type: v1beta3.ConditionReady, Reason: reason}}
+		g.Expect(p.ProvisioningMayHaveFailed()).To(Equal(reason == withFailure), "%s gives %s", name, reason)
 	}
 }
 
