@@ -37,7 +37,7 @@ func removeObjects(ctx context.Context, p *apply.Pass) error {
 	}
 	for name, have := range stored {
 		if namespaces[name] == nil {
-			errs = append(errs, p.Release(ctx, tenancy.Objects{Guards: have.Guards, Copier: have.Copier}), clearPlacement(ctx, p, name))
+			errs = append(errs, p.Release(ctx, tenancy.Objects{Guards: have.Guards, Copier: have.Copier}))
 		} else {
 			errs = append(errs, p.Disown(ctx, have.Guards))
 		}

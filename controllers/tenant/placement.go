@@ -4,26 +4,38 @@ import (
 	"context"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/client-go/util/retry"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
-	"github.com/hostfence/hostfence/controllers/apply"
+	"github.com/hostfence/hostfence/controllers"
 	"github.com/hostfence/hostfence/internal/tenancy"
 	"github.com/hostfence/hostfence/internal/tenancy/rules"
 )
 
-// clearPlacement stops the cluster from putting the Pods of a namespace that has left every tenant on its last tenant's pool.
-// The other rules may stay, since they hold only in a tenant. It retries by itself, because no later pass meets a released namespace.
-func clearPlacement(ctx context.Context, p *apply.Pass, name string) error {
-	key, ns := client.ObjectKey{Name: name}, &corev1.Namespace{}
-	if err := p.Client.Get(ctx, key, ns); err != nil || len(rules.Placement(&ns.ObjectMeta)) == 0 {
-		return client.IgnoreNotFound(err)
+// placementRemover stops the cluster from putting the Pods of a namespace that has left every tenant on its last tenant's pool.
+// The other rules may stay, since they hold only in a tenant. It goes by the namespace alone: a tenant's pass finds one that
+// has left by the objects in it, and a Tenant that is deleted or has no members may have none there.
+type placementRemover struct{ client client.Client }
+
+func setupPlacementRemover(mgr ctrl.Manager, c client.Client) error {
+	b := ctrl.NewControllerManagedBy(mgr).For(&corev1.Namespace{}, builder.WithPredicates(predicate.NewPredicateFuncs(placedWithoutTenant)))
+	return controllers.Complete(b, "placement", placementRemover{c}, controller.Options{})
+}
+
+func placedWithoutTenant(ns client.Object) bool {
+	return tenancy.Of(ns.GetLabels()) == "" && rules.HasOnlyPool(ns.GetLabels())
+}
+
+// Reconcile writes on condition that the namespace is unchanged, and so leaves one alone that has joined a tenant meanwhile.
+func (r placementRemover) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	ns := &corev1.Namespace{}
+	if err := r.client.Get(ctx, req.NamespacedName, ns); err != nil || !placedWithoutTenant(ns) {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	return about("node pool of", ns, client.IgnoreNotFound(retry.RetryOnConflict(retry.DefaultRetry, func() error {
-		live := &corev1.Namespace{}
-		if err := p.Live.Get(ctx, key, live); err != nil || tenancy.Of(live.Labels) != "" {
-			return err
-		}
-		return edit(ctx, p, live, rules.ClearPlacement)
-	})))
+	patch := client.MergeFromWithOptions(ns.DeepCopy(), client.MergeFromWithOptimisticLock{})
+	rules.ClearPlacement(&ns.ObjectMeta)
+	return ctrl.Result{}, about("node pool of", ns, client.IgnoreNotFound(r.client.Patch(ctx, ns, patch)))
 }

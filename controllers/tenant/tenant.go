@@ -40,7 +40,7 @@ type reconciler struct {
 	copyWatch *copyWatch
 }
 
-// Setup adds the controller to the manager. namespace is hostfence's own.
+// Setup adds the controllers to the manager. namespace is hostfence's own.
 func Setup(mgr ctrl.Manager, feed *watch.Feed, check selfCheck, namespace string) error {
 	prober, err := podsecurity.NewProber(mgr.GetClient(), mgr.GetConfig(), client.Options{HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper()})
 	if err != nil {
@@ -67,7 +67,7 @@ func Setup(mgr ctrl.Manager, feed *watch.Feed, check selfCheck, namespace string
 		WatchesRawSource(outdatedTenants(check, r.Client))
 	r.WatchQuotas(b)
 	r.WatchKinds(b)
-	return controllers.Complete(b, "tenant", r, controller.Options{MaxConcurrentReconciles: 4, NewQueue: r.newQueue})
+	return errors.Join(controllers.Complete(b, "tenant", r, controller.Options{MaxConcurrentReconciles: 4, NewQueue: r.newQueue}), setupPlacementRemover(mgr, r.Client))
 }
 
 // Reconcile turns bad input into a condition. Failed I/O also returns an error.
@@ -128,7 +128,7 @@ func (r *reconciler) provision(ctx context.Context, p provisioning) ([]string, f
 	errs := []error{namespacesErr, p.quota.Err, policyErr, reviewErr}
 	for _, name := range slices.Sorted(maps.Keys(stored)) {
 		if name != "" && namespaces[name] == nil {
-			errs = append(errs, p.Release(ctx, stored[name]), clearPlacement(ctx, p.Pass, name))
+			errs = append(errs, p.Release(ctx, stored[name]))
 		}
 	}
 	sole := len(names) == 1 && namespacesErr == nil // After an error, one may be missing.

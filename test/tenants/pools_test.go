@@ -138,6 +138,24 @@ var _ = Describe("Node pools", func() {
 		Eventually(completed).WithArguments(pod(ns, goodImage)).Should(And(HaveField("NodeSelector", BeEmpty()), HaveField("Tolerations", Not(ContainElement(HaveField("Key", poolKey))))))
 	})
 
+	It("are no longer filled in if the Tenant went first, and an administrator's own annotation stays", func() {
+		t := newTeam("dev")
+		t.Spec.NodePools = allow("pay")
+		ns := t.onboard().ns("dev")
+		t.remove()
+		Eventually(t.grants).Should(BeEmpty())
+		Expect(namespace(ns).Annotations).To(HaveKeyWithValue(selectorAnnotation, poolKey+"=pay"))
+
+		editNamespace(ns, func(m *metav1.ObjectMeta) {
+			delete(m.Labels, v1beta3.TenantLabel)
+			m.Annotations[selectorAnnotation] = "zone=a"
+		})
+		Eventually(namespace).WithArguments(ns).Should(And(
+			HaveField("Annotations", Not(HaveKey("scheduler.alpha.kubernetes.io/defaultTolerations"))),
+			HaveField("Annotations", HaveKeyWithValue(selectorAnnotation, "zone=a")),
+			HaveField("Labels", Not(HaveKey("rules.hostfence.dev/onlyPool")))))
+	})
+
 	It("are listed by audit beforehand, and drafted by suggest", func() {
 		ns := cluster.NewNamespace(ctx, "")
 		stored := []client.Object{workloads(onPool(ns, "pay"))[0], podWith(ns, requiring("gpu", "ml")), pod(ns, goodImage)}

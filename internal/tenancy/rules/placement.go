@@ -47,11 +47,16 @@ func Placement(ns *metav1.ObjectMeta) map[string]string {
 	return own
 }
 
-// ClearPlacement removes what Placement returns. Call it before the namespace's rules change.
+// HasOnlyPool reports whether a namespace with these labels has something for ClearPlacement to remove.
+func HasOnlyPool(labels map[string]string) bool { return labels[onlyPoolLabel] != "" }
+
+// ClearPlacement removes what Placement returns, and the label that names the pool. So the same annotations
+// are somebody else's if they are set again. Call it before the namespace's rules change.
 func ClearPlacement(ns *metav1.ObjectMeta) {
 	for key := range Placement(ns) {
 		delete(ns.Annotations, key)
 	}
+	delete(ns.Labels, onlyPoolLabel)
 }
 
 // AboutPlacement reports whether a cluster may fill in a Pod's selector or tolerations from this annotation of its namespace.
