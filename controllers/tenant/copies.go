@@ -62,7 +62,7 @@ func (r *reconciler) finishCopies(ctx context.Context, p provisioning, namespace
 	maps.DeleteFunc(p.Copies.ByNamespace, func(name string, _ apply.CopyCheck) bool { return namespaces[name] == nil })
 	r.copyWatch.end(p.Tenant, p.Copies.ByNamespace)
 	if !next.IsZero() {
-		r.copyWatch.enqueue(p.Tenant.Name, time.Until(next))
+		enqueueAfter(r.copyWatch.queue, p.Tenant.Name, priorityCopies, time.Until(next))
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"reflect"
 	"slices"
 	"sync"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,7 +16,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
@@ -174,18 +172,14 @@ func (w *copyWatch) changed(item any) {
 		var ns corev1.Namespace
 		_ = w.namespaces.Get(context.Background(), client.ObjectKey{Name: o.Namespace}, &ns, client.UnsafeDisableDeepCopy) // Without one there are no labels.
 		if tenant := tenancy.Of(ns.Labels); slices.ContainsFunc(w.useOf(tenant).entries, func(e tenancy.CopyEntry) bool { return e.PullSecret }) {
-			w.enqueue(tenant, 0)
+			enqueue(w.queue, tenant, priorityCopies)
 		}
 	case client.Object:
 		key := tenancy.KeyOf(o)
 		for tenant, use := range w.tenants.Range {
 			if slices.ContainsFunc(use.(copyUse).entries, func(e tenancy.CopyEntry) bool { return e.SourceKey == key }) {
-				w.enqueue(tenant.(string), 0)
+				enqueue(w.queue, tenant.(string), priorityCopies)
 			}
 		}
 	}
-}
-
-func (w *copyWatch) enqueue(tenant string, after time.Duration) {
-	w.queue.(priorityqueue.PriorityQueue[ctrl.Request]).AddWithOpts(priorityqueue.AddOpts{After: max(after, 0), Priority: new(priorityCopies)}, controllers.Request(tenant))
 }

@@ -69,8 +69,10 @@ func (q tenantQueue) priorityOf(req ctrl.Request) int {
 	return priorityUpkeep
 }
 
-func enqueue(q controllers.Queue, tenant string, priority int) {
-	q.(priorityqueue.PriorityQueue[ctrl.Request]).AddWithOpts(priorityqueue.AddOpts{Priority: &priority}, controllers.Request(tenant))
+func enqueue(q controllers.Queue, tenant string, priority int) { enqueueAfter(q, tenant, priority, 0) }
+
+func enqueueAfter(q controllers.Queue, tenant string, priority int, delay time.Duration) {
+	q.(priorityqueue.PriorityQueue[ctrl.Request]).AddWithOpts(priorityqueue.AddOpts{After: max(delay, 0), Priority: &priority}, controllers.Request(tenant))
 }
 
 // tenantHandler enqueues a Tenant with the priority of what has happened to it.

@@ -67,7 +67,7 @@ items:
   metadata: {name: %[1]q}
   roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %[1]q}
   subjects:
-  - {kind: ServiceAccount, name: hostfence-manager, namespace: %[3]q}
+  - {kind: ServiceAccount, name: ` + managerAccount + `, namespace: %[3]q}
 `
 
 // maxBindList keeps the manifest within the length of a condition's message. Roles beyond it are asked for next.
