@@ -120,6 +120,7 @@ func (r *reconciler) provision(ctx context.Context, p provisioning) ([]string, f
 	}
 	policyErr := checkSelfServicePolicy(ctx, p.Pass)
 	in := tenancy.Inputs{Tenant: p.Tenant, Quota: p.quota.Quota, ReadableByMembers: *r.feed.Settings().Tenants.ReadableByMembers, SelfServiceConfined: policyErr == nil}
+	in.Grants = tenancy.Grants(p.Tenant)
 	var reviewErr error
 	in.BindableRoles, reviewErr = r.bindable.rolesFor(ctx, p.Tenant, stored)
 	in.NamespacesVisible = r.feed.Settings().Tenants.NamespacesVisible

@@ -54,7 +54,7 @@ func roleBindings(in Inputs, ns *corev1.Namespace) (all []Object) {
 			all = append(all, &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Name: name}, RoleRef: clusterRole(role), Subjects: slices.Clone(subjects)})
 		}
 	}
-	grants := GrantsIn(in.Tenant, ns)
+	grants := grantsIn(in.Tenant, in.grants(), ns)
 	for _, r := range roles(in.Tenant) {
 		subjects := Subjects(WithRole(grants, r.name))
 		bind(r.binding(), r.builtIn, subjects)
@@ -142,7 +142,7 @@ func readerRole(in Inputs) []givenRole {
 	if in.NamespacesVisible {
 		rules = append(rules, readNamespaces())
 	}
-	members := Subjects(Grants(in.Tenant))
+	members := Subjects(in.grants())
 	if len(rules) == 0 || len(members) == 0 {
 		return nil
 	}
@@ -175,7 +175,7 @@ func clusterRoleBindings(in Inputs, _ *corev1.Namespace) (all []Object) {
 	for _, r := range givenRoles(in) {
 		bind(r.name, r.name, r.subjects)
 	}
-	bind(creatorPrefix+in.Tenant.Name, CreatorRole, Subjects(selfServiceOwners(in, Grants(in.Tenant))))
+	bind(creatorPrefix+in.Tenant.Name, CreatorRole, Subjects(selfServiceOwners(in, in.grants())))
 	return all
 }
 

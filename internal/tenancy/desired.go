@@ -16,6 +16,8 @@ import (
 // Inputs are all that decides which objects a Tenant gives.
 type Inputs struct {
 	Tenant *v1beta3.Tenant
+	// Grants are the Tenant's, so that its entries are checked once for all of its namespaces. If it is nil, Desired reads them from Tenant.
+	Grants []Grant
 	// Quota is the one that the Tenant names, or the last limits if that is missing. It is nil if it names none.
 	Quota *v1beta1.Quota
 	// ReadableByMembers is the setting that lets members read their Tenant.
@@ -31,6 +33,13 @@ type Inputs struct {
 	// Sources are what spec.copies names in OwnNamespace, which is hostfence's.
 	Sources      Sources
 	OwnNamespace string
+}
+
+func (in Inputs) grants() []Grant {
+	if in.Grants == nil {
+		return Grants(in.Tenant)
+	}
+	return in.Grants
 }
 
 // Object is any Kubernetes object.

@@ -41,11 +41,14 @@ func Grants(t *v1beta3.Tenant) (all []Grant) {
 
 // GrantsIn says who has which role in the namespace, which need not exist yet. Without the tenant's label
 // nobody has one. In a private sandbox only its user does, where the Tenant names that user. A suspension lowers the roles.
-func GrantsIn(t *v1beta3.Tenant, ns metav1.Object) (all []Grant) {
+func GrantsIn(t *v1beta3.Tenant, ns metav1.Object) []Grant { return grantsIn(t, Grants(t), ns) }
+
+// grantsIn takes the Tenant's Grants, and does not change them.
+func grantsIn(t *v1beta3.Tenant, grants []Grant, ns metav1.Object) (all []Grant) {
 	if Of(ns.GetLabels()) != t.Name {
 		return nil
 	}
-	for _, g := range Grants(t) {
+	for _, g := range grants {
 		if user := privateTo(t, ns); user != "" {
 			g.Subjects = Among(g.Subjects, subjectsOf(v1beta3.Members{Users: []string{user}}))
 		}

@@ -70,7 +70,7 @@ func watcherRoles(in Inputs) (all []givenRole) {
 		return nil
 	}
 	byName := map[string][]Grant{}
-	for _, g := range selfServiceOwners(in, Grants(in.Tenant)) {
+	for _, g := range selfServiceOwners(in, in.grants()) {
 		sum := sha256.Sum256([]byte(strings.Join(g.Namespaces, ",")))
 		name := fmt.Sprintf("%s%s:%x", watcherPrefix, in.Tenant.Name, sum[:8])
 		byName[name] = append(byName[name], g)
