@@ -35,6 +35,7 @@ linters:
             - github.com/hostfence/hostfence/api
             - github.com/hostfence/hostfence/internal/hosts
             - github.com/hostfence/hostfence/internal/tenancy
+            - github.com/hostfence/hostfence/internal/wording
         # It knows the rules only from the policy.
         rulepolicy:
           list-mode: lax

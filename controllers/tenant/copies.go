@@ -13,6 +13,7 @@ import (
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/controllers/apply"
 	"github.com/hostfence/hostfence/internal/tenancy"
+	"github.com/hostfence/hostfence/internal/wording"
 )
 
 const (
@@ -73,18 +74,11 @@ func (c copying) readiness() (reason, message string) {
 		return v1beta3.ReasonCopySourceMissing, strings.Join(c.missing, " ")
 	case len(c.taken) > 0:
 		return v1beta3.ReasonCopyNameTaken, fmt.Sprintf("These are not hostfence's, and stay as they are: %s%s. Delete each to get the copy in its place.",
-			strings.Join(c.taken[:min(len(c.taken), maxCopyProblems)], ", "), andMore(len(c.taken)))
+			strings.Join(c.taken[:min(len(c.taken), maxCopyProblems)], ", "), wording.AndMore(len(c.taken)-maxCopyProblems))
 	case len(c.unfit) > 0:
 		return v1beta3.ReasonCopyFailed, strings.Join(c.unfit, " ")
 	case len(c.failures) > 0:
-		return v1beta3.ReasonCopyFailed, errors.Join(c.failures[:min(len(c.failures), maxCopyProblems)]...).Error() + andMore(len(c.failures))
+		return v1beta3.ReasonCopyFailed, errors.Join(c.failures[:min(len(c.failures), maxCopyProblems)]...).Error() + wording.AndMore(len(c.failures)-maxCopyProblems)
 	}
 	return "", ""
-}
-
-func andMore(problems int) string {
-	if problems <= maxCopyProblems {
-		return ""
-	}
-	return fmt.Sprintf(" and %d more", problems-maxCopyProblems)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/gateway/translate"
+	"github.com/hostfence/hostfence/internal/wording"
 )
 
 // gatewaysOpenTo returns the shared listeners, which come from the Tenant's status since a member may not list
@@ -42,10 +43,7 @@ func listenerLines(open v1beta3.OpenListeners) (all []string) {
 		if len(l.Namespaces) > 0 {
 			line += ", only from " + strings.Join(l.Namespaces, ", ")
 		}
-		if l.MoreNamespaces > 0 {
-			line += fmt.Sprintf(" and %d more", l.MoreNamespaces)
-		}
-		all = append(all, line)
+		all = append(all, line+wording.AndMore(int(l.MoreNamespaces)))
 	}
 	if open.MoreListeners > 0 {
 		return append(all, fmt.Sprintf("and %d more", open.MoreListeners))

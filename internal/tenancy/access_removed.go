@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/wording"
 )
 
 // Revokes reports whether someone may lose a role when the Tenant changes from before to after.
@@ -66,7 +67,7 @@ func StillBound(removed sets.Set[rbacv1.Subject], b *rbacv1.RoleBinding) string 
 	}
 	who := fmt.Sprintf("%s %.100q", named[0].Kind, named[0].Name)
 	if more := len(sets.New(named...)) - 1; more > 0 {
-		who += fmt.Sprintf(" and %d more of those removed", more)
+		who += wording.AndMore(more) + " of those removed"
 	}
 	return fmt.Sprintf("Access: RoleBinding %.100q in %s still gives %s %.100q to %s. Edit or delete it.", b.Name, b.Namespace, b.RoleRef.Kind, b.RoleRef.Name, who)
 }

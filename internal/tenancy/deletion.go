@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/wording"
 )
 
 // maxNamed is the most namespaces that one warning names.
@@ -45,9 +46,5 @@ func DeletionWarnings(t *v1beta3.Tenant, namespaces []corev1.Namespace) (lines [
 
 func nameSome(names []string) string {
 	slices.Sort(names)
-	text := strings.Join(names[:min(len(names), maxNamed)], ", ")
-	if more := len(names) - maxNamed; more > 0 {
-		text += fmt.Sprintf(" and %d more", more)
-	}
-	return text
+	return strings.Join(names[:min(len(names), maxNamed)], ", ") + wording.AndMore(len(names)-maxNamed)
 }

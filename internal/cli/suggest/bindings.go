@@ -11,6 +11,7 @@ import (
 	"github.com/hostfence/hostfence/internal/tenancy"
 	"github.com/hostfence/hostfence/internal/tenancy/rulepolicy"
 	"github.com/hostfence/hostfence/internal/tenancy/rules"
+	"github.com/hostfence/hostfence/internal/wording"
 )
 
 // refusedBindings are the stored RoleBindings that a member could not create again.
@@ -48,10 +49,7 @@ func (n *Needs) draftAccess(access *v1beta3.AccessControl) (notes []string) {
 	}
 	if needing := n.bindings.byDefault; len(needing) > 0 {
 		access.OwnersMayBind = new(true)
-		which := needing[0].String()
-		if len(needing) > 1 {
-			which += fmt.Sprintf(" and %d more", len(needing)-1)
-		}
+		which := needing[0].String() + wording.AndMore(len(needing)-1)
 		return append(notes, "ownersMayBind is for the users or groups in "+which+". List them in accessControl, and it can go.")
 	}
 	if n.bindings.hidden {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hostfence/hostfence/internal/hosts/claims"
 	"github.com/hostfence/hostfence/internal/hosts/hostname"
+	"github.com/hostfence/hostfence/internal/wording"
 )
 
 const (
@@ -46,11 +47,7 @@ func sample(names []hostname.Name) string {
 	for _, name := range names[:min(len(names), shownEntries)] {
 		quoted = append(quoted, strconv.Quote(string(name)))
 	}
-	text := strings.Join(quoted, ", ")
-	if more := len(names) - shownEntries; more > 0 {
-		text += fmt.Sprintf(" and %d more", more)
-	}
-	return text
+	return strings.Join(quoted, ", ") + wording.AndMore(len(names)-shownEntries)
 }
 
 // hint guesses why the developer expected the name to pass. It may be empty.
