@@ -53,7 +53,8 @@ func Lists(t *v1beta3.Tenant, namespace string) bool {
 // MarkSelfService brings the self-service annotations of one of the tenant's namespaces up to date.
 // A namespace that the Tenant lists, or that came from another tenant, stops being self-service.
 func MarkSelfService(t *v1beta3.Tenant, ns *metav1.ObjectMeta) {
-	admitted := slices.ContainsFunc(t.Status.NamespaceReservations, func(r v1beta3.NamespaceReservation) bool { return r.UID == ns.UID })
+	// The webhook has checked that the name was free. It takes the UID on trust, from whoever has called it.
+	admitted := slices.ContainsFunc(t.Status.NamespaceReservations, func(r v1beta3.NamespaceReservation) bool { return r.Name == ns.Name && r.UID == ns.UID })
 	if admitted {
 		metav1.SetMetaDataAnnotation(ns, SelfServiceMark, t.Name)
 		metav1.SetMetaDataAnnotation(ns, CreatedFor, string(t.UID))

@@ -16,8 +16,8 @@ import (
 func TestMarkSelfService(t *testing.T) {
 	tenant := red(t, `namespaces: {withTenantPrefix: [dev], selfService: {allowedMetadata: [example.com/*, team]}}`)
 	tenant.Status.NamespaceReservations = []v1beta3.NamespaceReservation{{Name: "red-new", UID: "reserved"}}
-	reserved := inRed("red-new", nil)
-	reserved.UID = "reserved"
+	reserved, older := inRed("red-new", nil), inRed("red-prod", nil)
+	reserved.UID, older.UID = "reserved", "reserved"
 	marked := keys{SelfServiceMark: "red", CreatedFor: "uid", AllowedMetadata: `^(example\.com/.*|team)$`}
 	for sentence, c := range map[string]struct {
 		ns   *corev1.Namespace
@@ -25,6 +25,7 @@ func TestMarkSelfService(t *testing.T) {
 	}{
 		"one that was just admitted is marked":    {reserved, marked},
 		"another of the same name is not":         {inRed("red-new", nil), nil},
+		"nor one whose UID a request repeated":    {older, nil},
 		"a marked one gets the allowed keys":      {ownersOwn("red-pr"), marked},
 		"the mark alone proves nothing":           {inRed("red-pr", keys{SelfServiceMark: "red"}), keys{SelfServiceMark: "red"}},
 		"one that the Tenant lists is taken over": {ownersOwn("red-dev"), keys{CreatedFor: "uid", AllowedMetadata: "^()$"}},
