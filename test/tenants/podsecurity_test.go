@@ -104,6 +104,28 @@ var _ = Describe("Workloads of a Tenant that sets nothing", func() {
 		refused()
 	})
 
+	It("keep no other tenant's Pods off a node", func() {
+		t := newTeam("dev").onboard()
+		avoiding := func(namespaces map[string]string) *corev1.Pod {
+			return podWith(t.ns("dev"), func(s *corev1.PodSpec) {
+				s.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{
+					TopologyKey: corev1.LabelTopologyZone, LabelSelector: &metav1.LabelSelector{},
+					Namespaces: []string{t.ns("dev")}, NamespaceSelector: &metav1.LabelSelector{MatchLabels: namespaces},
+				}}}}
+			})
+		}
+		const denial = "[0].namespaceSelector.matchLabels[stakater.com/tenant]: NodeNotAllowed"
+		for _, object := range append(workloads(avoiding(nil)), avoiding(nil)) {
+			Eventually(cluster.DryRun).WithArguments(ctx, object).Should(breakRule(denial))
+		}
+		Expect(checkLive(avoiding(nil))).To(Mention("error: ", denial))
+
+		own := avoiding(map[string]string{v1beta3.TenantLabel: t.Name})
+		Expect(checkLive(own.DeepCopy())).To(Mention("0 violations"))
+		Expect(cluster.Create(ctx, own)).To(Succeed())
+		Expect(cluster.Edit(ctx, own, func() { own.Labels = map[string]string{"still": "editable"} })).To(Succeed())
+	})
+
 	It("only draw warnings in Warn mode, and pass with the lines that the denials name", func() {
 		t := newTeam("dev").onboard()
 		t.change(func(s *v1beta3.TenantSpec) { s.RulesMode = v1beta3.ModeWarn })

@@ -173,9 +173,27 @@ spec:
           'field': variables.podPath + '.tolerations[' + string(variables.pod.tolerations.indexOf(t)) + '].key', 'value': string(t.?key.orValue('')),
           'allowed': 'the key of a taint that is not the control plane\'s'
         })
+  # The scheduler also keeps away from a Pod whatever its required anti-affinity matches. So one that reaches
+  # other namespaces could close a node, or a whole zone, to their Pods. Of each term, the first fault is reported.
   - name: nodeViolations
     expression: |-
-      !('rules.hostfence.dev/denyNodeAccess' in variables.rules) ? [] : variables.nodeUses.map(use, {
+      !('rules.hostfence.dev/denyNodeAccess' in variables.rules) ? [] : (variables.nodeUses +
+        variables.pod.?affinity.?podAntiAffinity.?requiredDuringSchedulingIgnoredDuringExecution.orValue([]).map(term,
+          !(term in variables.oldPod.?affinity.?podAntiAffinity.?requiredDuringSchedulingIgnoredDuringExecution.orValue([])),
+          (term.?namespaces.orValue([]).map(name, name != namespaceObject.metadata.name,
+             {'field': 'namespaces', 'value': string(name), 'allowed': 'its own namespace, or a namespaceSelector for its tenant'}) +
+           [string(term.?namespaceSelector.?matchLabels[?'stakater.com/tenant'].orValue(''))].map(tenant,
+             has(term.namespaceSelector) && tenant != namespaceObject.metadata.labels['stakater.com/tenant'], {
+               'field': 'namespaceSelector.matchLabels[stakater.com/tenant]', 'value': tenant,
+               'allowed': strings.quote(namespaceObject.metadata.labels['stakater.com/tenant'])
+             })
+          ).map(use, {
+            'field': variables.podPath + '.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[' +
+              string(variables.pod.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution.indexOf(term)) + '].' + use.field,
+            'value': use.value, 'allowed': use.allowed
+          })
+        ).map(uses, uses.size() > 0, uses[0])
+      ).map(use, {
         'field': use.field, 'reason': 'NodeNotAllowed', 'value': use.value, 'allowed': use.allowed, 'permit': 'spec.podSecurity.level: privileged'
       })
 
@@ -387,7 +405,9 @@ spec:
           (variables.rules['rules.hostfence.dev/podPriorityClasses'].contains(strings.quote(variables.pod.?priorityClassName.orValue('')))
             ? [] : variables.priorityViolations) :
           has(variables.pod.priorityClassName) && variables.pod.priorityClassName.startsWith('system-') ? variables.systemPriorityViolations : []) +
-        (has(variables.pod.nodeName) || has(variables.pod.affinity) && has(variables.pod.affinity.nodeAffinity) ||
+        (has(variables.pod.nodeName) || has(variables.pod.affinity) && (has(variables.pod.affinity.nodeAffinity) ||
+            variables.pod.affinity.?podAntiAffinity.?requiredDuringSchedulingIgnoredDuringExecution.orValue([])
+              .exists(term, has(term.namespaces) || has(term.namespaceSelector))) ||
           (has(variables.pod.nodeSelector) && 'hostfence.dev/pool' in variables.pod.nodeSelector
             ? !variables.rules[?'rules.hostfence.dev/nodePools'].orValue('').contains(strings.quote(variables.pod.nodeSelector['hostfence.dev/pool']))
             : 'rules.hostfence.dev/nodePools' in variables.rules && !variables.rules['rules.hostfence.dev/nodePools'].contains('""')) ||
