@@ -134,6 +134,7 @@ linters:
             - github.com/hostfence/hostfence/internal/cli/decode
             - github.com/hostfence/hostfence/internal/cli/cluster
             - github.com/hostfence/hostfence/internal/cli/check
+            - github.com/hostfence/hostfence/internal/cli/describe
         internal:
           files: ["${base-path}/internal/**", "!$test"]
           deny:

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/cli/access"
 	"github.com/hostfence/hostfence/internal/cli/cluster"
+	"github.com/hostfence/hostfence/internal/cli/describe"
 )
 
 type accessOptions struct {
@@ -36,9 +36,8 @@ func accessCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    o.run,
 	}
-	cmd.Flags().StringVar(&o.tenant, "tenant", "", "show only this tenant")
+	o.bindTenant(cmd, "show only this tenant")
 	cmd.Flags().StringArrayVar(&o.subjects, "subject", nil, "show only this user, group or ServiceAccount; may be repeated")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("tenant", o.completeNames(v1beta3.GroupVersion.WithKind("TenantList"))))
 	o.bindCluster(cmd)
 	o.output.bind(cmd, "table", "json", "yaml")
 	return cmd
@@ -65,11 +64,7 @@ func (o *accessOptions) gather(cmd *cobra.Command) (s *cluster.State, listing ac
 	}
 	o.progress = progressOn(cmd.ErrOrStderr())
 	defer o.progress.show("")
-	c, err := o.connect()
-	if err != nil {
-		return nil, listing, err
-	}
-	snapshot, err := cluster.New(cmd.Context(), o.settings, c)
+	snapshot, err := o.liveSnapshot(cmd.Context())
 	if err != nil {
 		return nil, listing, err
 	}
@@ -109,7 +104,7 @@ func writeAccess(w io.Writer, l access.Listing) error {
 	write("", append(l.Rows, l.ClusterWide...))
 	write("Not in force; the Tenant's status says why:\n", l.Pending)
 	write("Not confirmed, since you may not list the RoleBindings:\n", l.Unconfirmed)
-	_, _ = fmt.Fprintf(table, "%s in tenants' namespaces, and %d in all namespaces.\n", plural(len(l.Rows), "role"), len(l.ClusterWide))
+	_, _ = fmt.Fprintf(table, "%s in tenants' namespaces, and %d in all namespaces.\n", describe.Plural(len(l.Rows), "role"), len(l.ClusterWide))
 	if len(l.Routine) > 0 {
 		_, _ = fmt.Fprintln(table, "-o json also lists the routine ClusterRoleBindings.")
 	}

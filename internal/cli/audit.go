@@ -15,7 +15,7 @@ import (
 
 	"github.com/hostfence/hostfence/internal/cli/check"
 	"github.com/hostfence/hostfence/internal/cli/cluster"
-	"github.com/hostfence/hostfence/internal/cli/suggest"
+	"github.com/hostfence/hostfence/internal/cli/describe"
 )
 
 type auditOptions struct {
@@ -109,22 +109,15 @@ func (o *auditOptions) audit(cmd *cobra.Command) (*auditReport, *cluster.State, 
 	if err != nil {
 		return nil, nil, err
 	}
-	groups, _, err := o.grouping.groups(s)
+	hosts, err := o.grouping.hosts(cmd.Context(), s)
 	if err != nil {
 		return nil, nil, err
-	}
-	hosts, err := check.Hosts(cmd.Context(), s)
-	if err != nil {
-		return nil, nil, err
-	}
-	if s.Ownership {
-		suggest.UsesOf(s, groups).MarkDisputed(hosts)
 	}
 	r, disputed := &auditReport{Rules: breaches}, sets.New[string]()
 	r.Summary.RuleViolations, r.Summary.KindsNotJudged = len(breaches), s.Unlisted
 	r.Hosts = slices.DeleteFunc(hosts, func(h check.Host) bool { return o.tenant != "" && h.Tenant != o.tenant })
 	for _, h := range r.Hosts {
-		if r.Summary.Hosts++; h.Reason != "" {
+		if h.Reason != "" {
 			r.Summary.Violations++
 		} else if !h.Judged {
 			r.Summary.NotJudged++
@@ -133,7 +126,7 @@ func (o *auditOptions) audit(cmd *cobra.Command) (*auditReport, *cluster.State, 
 			disputed.Insert(h.Host)
 		}
 	}
-	r.Summary.DisputedNames = len(disputed)
+	r.Summary.Hosts, r.Summary.DisputedNames = len(r.Hosts), len(disputed)
 	r.Hosts = slices.DeleteFunc(r.Hosts, func(h check.Host) bool { return o.violationsOnly && h.Reason == "" && !h.Disputed })
 	r.Summary.Unread = s.Unread()
 	if r.Summary.Incomplete, err = o.isIncomplete(cmd, s); err != nil {
@@ -213,9 +206,9 @@ func writeTable(w io.Writer, r *auditReport) error {
 	if len(r.Hosts) > 0 {
 		_, _ = fmt.Fprintln(table)
 	}
-	_, _ = fmt.Fprintf(table, "%s: %s, %d not judged.\n", plural(r.Summary.Hosts, "host"), plural(r.Summary.Violations, "violation"), r.Summary.NotJudged)
+	_, _ = fmt.Fprintf(table, "%s: %s, %d not judged.\n", describe.Plural(r.Summary.Hosts, "host"), describe.Plural(r.Summary.Violations, "violation"), r.Summary.NotJudged)
 	if n := r.Summary.DisputedNames; n > 0 {
-		_, _ = fmt.Fprintf(table, "%s, which several groups of namespaces use.\n", plural(n, "disputed name"))
+		_, _ = fmt.Fprintf(table, "%s, which several groups of namespaces use.\n", describe.Plural(n, "disputed name"))
 	}
 	if r.Summary.Incomplete {
 		_, _ = fmt.Fprintln(table, paint(red, "This audit is incomplete, so there may be other violations."))
@@ -228,7 +221,7 @@ func writeTable(w io.Writer, r *auditReport) error {
 			_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", printable(b.Tenant), b.Kind, printable(cmp.Or(b.Namespace, "<none>")), printable(b.Name),
 				b.Field, printable(cmp.Or(b.Value, "<none>")), paint(red, b.Reason))
 		}
-		_, _ = fmt.Fprintf(table, "\nRules: %s.\n", plural(len(r.Rules), "violation"))
+		_, _ = fmt.Fprintf(table, "\nRules: %s.\n", describe.Plural(len(r.Rules), "violation"))
 	}
 	return table.Flush()
 }

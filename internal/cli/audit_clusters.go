@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hostfence/hostfence/internal/cli/cluster"
+	"github.com/hostfence/hostfence/internal/cli/describe"
 	"github.com/hostfence/hostfence/internal/ownership"
 )
 
@@ -132,6 +133,6 @@ func writeClusters(w io.Writer, r clustersReport) error {
 		_, _ = fmt.Fprintln(table)
 	}
 	names := slices.CompactFunc(slices.Clone(r.Clashes), func(a, b clash) bool { return a.Host == b.Host })
-	_, _ = fmt.Fprintf(table, "Compared %d of %d clusters: %s that different tenants hold.\n", compared, len(r.Clusters), plural(len(names), "name"))
+	_, _ = fmt.Fprintf(table, "Compared %d of %d clusters: %s that different tenants hold.\n", compared, len(r.Clusters), describe.Plural(len(names), "name"))
 	return table.Flush()
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/cli/check"
 	"github.com/hostfence/hostfence/internal/cli/cluster"
+	"github.com/hostfence/hostfence/internal/cli/describe"
 )
 
 // writeReport prints each finding on one line, in the form that editors and CI logs link.
@@ -49,7 +50,7 @@ func sentence(f check.Finding) string {
 	if f.Level == check.Unreadable {
 		return f.Message + cluster.BuiltFor(f.Overlay)
 	}
-	object := strings.TrimSpace(f.Kind + " " + strings.TrimPrefix(f.Namespace+"/"+f.Name, "/"))
+	object := describe.Object(f.Kind, f.Namespace, f.Name)
 	return strings.Join(slices.DeleteFunc([]string{object, f.Field, f.Reason, f.Message}, func(part string) bool { return part == "" }), ": ") + cluster.BuiltFor(f.Overlay)
 }
 
@@ -58,7 +59,7 @@ func coverage(n check.Summary) string {
 	if n.NotJudged+n.OtherKinds == 0 {
 		return ""
 	}
-	line := "Judged " + plural(n.Judged, "object") + "."
+	line := "Judged " + describe.Plural(n.Judged, "object") + "."
 	var why []string
 	for _, reason := range slices.Sorted(maps.Keys(n.NotJudgedByReason)) {
 		why = append(why, fmt.Sprint(n.NotJudgedByReason[reason], " ", reason))
@@ -67,21 +68,21 @@ func coverage(n check.Summary) string {
 		line += " Not judged: " + strings.Join(why, ", ") + "."
 	}
 	if n.OtherKinds > 0 {
-		line += " Skipped " + plural(n.OtherKinds, "object") + " of other kinds."
+		line += " Skipped " + describe.Plural(n.OtherKinds, "object") + " of other kinds."
 	}
 	return line + "\n"
 }
 
 func summary(n check.Summary, paint painter) string {
-	outcome, shade := []string{plural(n.Violations, "violation"), plural(n.Warnings, "warning")}, green
+	outcome, shade := []string{describe.Plural(n.Violations, "violation"), describe.Plural(n.Warnings, "warning")}, green
 	if n.NotJudged > 0 {
-		outcome, shade = append(outcome, plural(n.NotJudged, "object")+" not judged"), yellow
+		outcome, shade = append(outcome, describe.Plural(n.NotJudged, "object")+" not judged"), yellow
 	}
 	if n.Unreadable > 0 {
-		outcome = append(outcome, plural(n.Unreadable, "error")+" in reading")
+		outcome = append(outcome, describe.Plural(n.Unreadable, "error")+" in reading")
 	}
 	if n.Violations+n.Unreadable > 0 {
 		shade = red
 	}
-	return fmt.Sprintf("Read %s and %s: %s.", plural(n.Tenants, "Tenant"), plural(n.Objects, "object"), paint(shade, strings.Join(outcome, ", ")))
+	return fmt.Sprintf("Read %s and %s: %s.", describe.Plural(n.Tenants, "Tenant"), describe.Plural(n.Objects, "object"), paint(shade, strings.Join(outcome, ", ")))
 }

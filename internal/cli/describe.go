@@ -65,7 +65,7 @@ func (o *memberOptions) describe(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	c, t := m.client, m.tenant
+	c, t := m.Client, m.tenant
 	allowed := func(list *v1beta3.AllowList) []string { return ptr.Deref(list, v1beta3.AllowList{}).Allowed }
 	s := t.Spec
 	d := description{
@@ -78,7 +78,7 @@ func (o *memberOptions) describe(cmd *cobra.Command, args []string) error {
 	if d.Namespaces, err = namespacesOf(cmd.Context(), c, t); err != nil {
 		return err
 	}
-	if d.Gateways, err = gatewaysOpenTo(cmd.Context(), c, m.settings.Gateway, t.Status.SharedGateways, d.Namespaces); err != nil {
+	if d.Gateways, err = gatewaysOpenTo(cmd.Context(), c, m.Gateway, t.Status.SharedGateways, d.Namespaces); err != nil {
 		return err
 	}
 	return writeAs(o.output, cmd.OutOrStdout(), d, writeDescription)
@@ -89,7 +89,7 @@ func writeDescription(w io.Writer, d description) error {
 	var namespaces []string
 	used := 0
 	for _, ns := range d.Namespaces {
-		namespaces = append(namespaces, marked(fmt.Sprintf("%s (%s)", ns.Name, ns.Kind), ns.fromDefaults))
+		namespaces = append(namespaces, describe.Marked(fmt.Sprintf("%s (%s)", ns.Name, ns.Kind), ns.fromDefaults))
 		if ns.Kind == "self-service" {
 			used++
 		}
@@ -100,8 +100,8 @@ func writeDescription(w io.Writer, d description) error {
 	selfService := []string{"off"}
 	if s := d.SelfService; s != nil {
 		selfService = []string{
-			marked(fmt.Sprintf("%d of %d namespaces", used, s.Max), defaulted.Sets("namespaces.selfService.max")),
-			marked("labels and annotations: "+describe.QuotedList(s.AllowedMetadata, "none"), defaulted.Sets("namespaces.selfService.allowedMetadata")),
+			describe.Marked(fmt.Sprintf("%d of %d namespaces", used, s.Max), defaulted.Sets("namespaces.selfService.max")),
+			describe.Marked("labels and annotations: "+describe.QuotedList(s.AllowedMetadata, "none"), defaulted.Sets("namespaces.selfService.allowedMetadata")),
 		}
 	}
 	hosts := policy.For(&v1beta3.Tenant{Spec: v1beta3.TenantSpec{HostValidationConfig: d.Hosts}, Defaulted: defaulted}).At(time.Now())
@@ -110,14 +110,14 @@ func writeDescription(w io.Writer, d description) error {
 		hostLines = append(hostLines, "From the defaults: "+strings.Join(grants, ", ")+".")
 	}
 	for _, e := range hosts.Exceptions() {
-		hostLines = append(hostLines, marked(fmt.Sprintf("%q %s.", e.Host, e.Terms()), hosts.FromDefaults("exceptions")))
+		hostLines = append(hostLines, describe.Marked(fmt.Sprintf("%q %s.", e.Host, e.Terms()), hosts.FromDefaults("exceptions")))
 	}
 	var suspension []string
 	if d.Suspended != nil {
-		suspension = []string{marked(strconv.Quote(d.Suspended.Reason), defaulted.Sets("suspended")), "Members can only read, and no new Pod or host is admitted."}
+		suspension = []string{describe.Marked(strconv.Quote(d.Suspended.Reason), defaulted.Sets("suspended")), "Members can only read, and no new Pod or host is admitted."}
 	}
 	budget := quotaLines(d.Quota)
-	budget[0] = marked(budget[0], defaulted.Sets("quota"))
+	budget[0] = describe.Marked(budget[0], defaulted.Sets("quota"))
 	return writeSections(w, 19, []section{
 		textSection("Tenant:", d.Tenant),
 		textSection("Suspended:", suspension...),
@@ -138,24 +138,16 @@ func copyLines(copies []v1beta3.Copy, defaulted v1beta3.Defaulted) (lines []stri
 		if c.ImagePullSecret {
 			line += ", a pull secret of the account default"
 		}
-		lines = append(lines, marked(line, defaulted.Sets(fmt.Sprintf("copies[%d]", i))))
+		lines = append(lines, describe.Marked(line, defaulted.Sets(fmt.Sprintf("copies[%d]", i))))
 	}
 	return lines
 }
 
 func ruleLines(all []describe.Rule) (lines []string) {
 	for _, r := range all {
-		lines = append(lines, marked(r.Field+": "+r.Text, r.FromDefaults))
+		lines = append(lines, describe.Marked(r.Field+": "+r.Text, r.FromDefaults))
 	}
 	return lines
-}
-
-// marked says of a line that it shows a part of the HostfenceConfig's tenants.defaults.
-func marked(line string, fromDefaults bool) string {
-	if fromDefaults {
-		return line + " (from the defaults)"
-	}
-	return line
 }
 
 func quotaLines(u *describe.QuotaUse) []string {

@@ -50,7 +50,7 @@ func grantLines(all []grant) (lines []string) {
 		if len(g.Groups) > 0 {
 			who = append(who, "groups "+describe.QuotedList(g.Groups, ""))
 		}
-		lines = append(lines, marked(role+": "+cmp.Or(strings.Join(who, "; "), "nobody"), g.FromDefaults))
+		lines = append(lines, describe.Marked(role+": "+cmp.Or(strings.Join(who, "; "), "nobody"), g.FromDefaults))
 	}
 	if lines == nil {
 		return []string{"none"}

@@ -11,6 +11,7 @@ import (
 	"github.com/hostfence/hostfence/api/v1alpha1"
 	"github.com/hostfence/hostfence/internal/cli/check"
 	"github.com/hostfence/hostfence/internal/cli/cluster"
+	"github.com/hostfence/hostfence/internal/cli/describe"
 	"github.com/hostfence/hostfence/internal/gateway/model"
 	"github.com/hostfence/hostfence/internal/hosts/hostname"
 )
@@ -94,11 +95,7 @@ func (o *explainOptions) gather(cmd *cobra.Command, host hostname.Name) (*cluste
 		s, err := o.load(cmd, false, cluster.Scope{})
 		return s, o.overrides.Context.Namespace, err
 	}
-	c, err := o.connect()
-	if err != nil {
-		return nil, "", err
-	}
-	snapshot, err := cluster.New(cmd.Context(), o.settings, c)
+	snapshot, err := o.liveSnapshot(cmd.Context())
 	namespace, _, namespaceErr := o.clientConfig().Namespace()
 	if err = cmp.Or(err, namespaceErr); err != nil {
 		return nil, "", err
@@ -142,7 +139,7 @@ func (o *explainOptions) tenantOf(s *cluster.State, namespace string) (string, e
 	case namespace == "" && len(s.Tenants) == 1:
 		return s.TenantNames()[0], nil
 	case namespace == "":
-		return "", fmt.Errorf("the files hold %s; choose one with --tenant or -n", plural(len(s.Tenants), "Tenant"))
+		return "", fmt.Errorf("the files hold %s; choose one with --tenant or -n", describe.Plural(len(s.Tenants), "Tenant"))
 	case !known && len(o.files) > 0:
 		return "", fmt.Errorf("no Tenant in the files lists namespace %q; add its Namespace with -f, or name a tenant with --tenant", namespace)
 	case !known:

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"path"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/hostfence/hostfence/internal/cli/check"
 	"github.com/hostfence/hostfence/internal/cli/cluster"
 	"github.com/hostfence/hostfence/internal/cli/suggest"
 )
@@ -40,4 +42,17 @@ func (g *grouping) groups(s *cluster.State) (suggest.Groups, []string, error) {
 	}
 	groups, notes := g.Groups(s)
 	return groups, notes, nil
+}
+
+// hosts returns those of every stored object, and marks the ones that several groups use.
+func (g *grouping) hosts(ctx context.Context, s *cluster.State) ([]check.Host, error) {
+	groups, _, err := g.groups(s)
+	if err != nil {
+		return nil, err
+	}
+	hosts, err := check.Hosts(ctx, s)
+	if err == nil && s.Ownership {
+		suggest.UsesOf(s, groups).MarkDisputed(hosts)
+	}
+	return hosts, err
 }

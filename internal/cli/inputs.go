@@ -40,18 +40,20 @@ type inputs struct {
 }
 
 func (in *inputs) bind(cmd *cobra.Command, filesUsage, tenantUsage string) {
-	flags := cmd.Flags()
-	flags.StringArrayVarP(&in.files, "filename", "f", nil, filesUsage)
-	flags.StringVar(&in.tenant, "tenant", "", tenantUsage)
-	in.settings.Bind(flags)
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("tenant", in.completeNames(v1beta3.GroupVersion.WithKind("TenantList"))))
+	cmd.Flags().StringArrayVarP(&in.files, "filename", "f", nil, filesUsage)
+	in.settings.Bind(cmd.Flags())
+	in.bindTenant(cmd, tenantUsage)
 	in.bindCluster(cmd)
+}
+
+func (in *inputs) bindTenant(cmd *cobra.Command, usage string) {
+	cmd.Flags().StringVar(&in.tenant, "tenant", "", usage)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("tenant", in.completeNames(v1beta3.GroupVersion.WithKind("TenantList"))))
 }
 
 // bindCluster adds only the flags that kubectl has too.
 func (in *inputs) bindCluster(cmd *cobra.Command) {
 	flags := cmd.Flags()
-
 	flags.StringVar(&in.kubeconfig, "kubeconfig", "", "kubeconfig file; by default $KUBECONFIG or ~/.kube/config")
 	if in.contexts != nil {
 		flags.StringArrayVar(in.contexts, "context", nil, "kubeconfig context; repeat it to compare clusters")
@@ -93,22 +95,32 @@ func (in *inputs) connect() (*cluster.Client, error) {
 	return cluster.Connect(cfg, in.progress.show)
 }
 
-// snapshot returns one that holds only the settings: the cluster's if live is true. It says what the user may not read of those.
-func (in *inputs) snapshot(cmd *cobra.Command, live bool) (s *cluster.Snapshot, err error) {
-	var c *cluster.Client
-	if live {
-		if c, err = in.connect(); err != nil {
-			return nil, err
-		}
+// liveSnapshot connects, and reads the cluster's settings.
+func (in *inputs) liveSnapshot(ctx context.Context) (*cluster.Snapshot, error) {
+	c, err := in.connect()
+	if err != nil {
+		return nil, err
 	}
-	if s, err = cluster.New(cmd.Context(), in.settings, c); s.IngressClassesHidden {
+	return cluster.New(ctx, in.settings, c)
+}
+
+// snapshot returns one that holds only the settings: the cluster's if live is true. It says what the user may not read of those.
+func (in *inputs) snapshot(cmd *cobra.Command, live bool) (*cluster.Snapshot, error) {
+	if !live {
+		return cluster.New(cmd.Context(), in.settings, nil)
+	}
+	s, err := in.liveSnapshot(cmd.Context())
+	if err != nil {
+		return nil, err
+	}
+	if s.IngressClassesHidden {
 		cmd.PrintErrln("hostfence: you may not list IngressClasses, so an Ingress's wildcard may take more names than is reported")
 	}
 	warnOfHiddenDefaults(cmd, s)
 	if s.RouteDomainsHidden {
 		cmd.PrintErrln("hostfence: you may not read OpenShift's ingress domain; set --route-domains if Routes use subdomains or generated hosts")
 	}
-	return s, err
+	return s, nil
 }
 
 func warnOfHiddenDefaults(cmd *cobra.Command, s *cluster.Snapshot) {

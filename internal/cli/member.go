@@ -20,7 +20,6 @@ import (
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/cli/cluster"
 	"github.com/hostfence/hostfence/internal/cli/describe"
-	"github.com/hostfence/hostfence/internal/settings"
 	"github.com/hostfence/hostfence/internal/tenancy"
 )
 
@@ -31,14 +30,13 @@ type memberOptions struct {
 }
 
 func (o *memberOptions) bind(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&o.tenant, "tenant", "", "the tenant; needed only if you belong to several")
+	o.bindTenant(cmd, "the tenant; needed only if you belong to several")
 	o.bindCluster(cmd)
 }
 
 // membership is a user's view of their tenant.
 type membership struct {
-	client   *cluster.Client
-	settings *settings.Settings
+	*cluster.Snapshot
 	// tenant has the spec in force.
 	tenant *v1beta3.Tenant
 }
@@ -54,17 +52,17 @@ func (o *memberOptions) open(ctx context.Context, cmd *cobra.Command, namespace 
 		return nil, err
 	}
 	warnOfHiddenDefaults(cmd, snapshot)
-	return &membership{client: c, settings: snapshot.Settings, tenant: snapshot.InForce(tenant)}, nil
+	return &membership{Snapshot: snapshot, tenant: snapshot.InForce(tenant)}, nil
 }
 
 // readTenant connects, and reads the Tenant that --tenant names, as it is written. Without that flag it is the user's only
 // Tenant, or else the one with the longest name that namespace begins with.
-func (o *memberOptions) readTenant(ctx context.Context, namespace string) (*cluster.Client, *v1beta3.Tenant, error) {
-	c, err := o.connect()
+func (in *inputs) readTenant(ctx context.Context, namespace string) (*cluster.Client, *v1beta3.Tenant, error) {
+	c, err := in.connect()
 	if err != nil {
 		return nil, nil, err
 	}
-	name := o.tenant
+	name := in.tenant
 	if name == "" {
 		names, err := readableTenants(ctx, c)
 		if err != nil {
@@ -76,7 +74,7 @@ func (o *memberOptions) readTenant(ctx context.Context, namespace string) (*clus
 			}
 		}
 		if name == "" {
-			return nil, nil, fmt.Errorf("you may read %s; name yours with --tenant", plural(len(names), "Tenant"))
+			return nil, nil, fmt.Errorf("you may read %s; name yours with --tenant", describe.Plural(len(names), "Tenant"))
 		}
 	}
 	tenant := &v1beta3.Tenant{}

@@ -83,7 +83,7 @@ func (o *namespaceOptions) runOnNamespace(act func(context.Context, client.Clien
 		if err != nil {
 			return err
 		}
-		c, tenant := m.client, m.tenant
+		c, tenant := m.Client, m.tenant
 		if !strings.HasPrefix(name, tenant.Name+"-") {
 			name = tenant.Name + "-" + name
 		}
@@ -235,7 +235,7 @@ func (o *namespaceOptions) list(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	all, err := namespacesOf(cmd.Context(), m.client, m.tenant)
+	all, err := namespacesOf(cmd.Context(), m.Client, m.tenant)
 	if err != nil {
 		return err
 	}

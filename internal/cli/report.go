@@ -8,12 +8,10 @@ import (
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/cli/access"
 	"github.com/hostfence/hostfence/internal/cli/check"
 	"github.com/hostfence/hostfence/internal/cli/cluster"
 	"github.com/hostfence/hostfence/internal/cli/report"
-	"github.com/hostfence/hostfence/internal/cli/suggest"
 )
 
 type reportOptions struct {
@@ -34,8 +32,7 @@ func reportCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    o.run,
 	}
-	cmd.Flags().StringVar(&o.tenant, "tenant", "", "write only this tenant's page, which its members can do too")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("tenant", o.completeNames(v1beta3.GroupVersion.WithKind("TenantList"))))
+	o.bindTenant(cmd, "write only this tenant's page, which its members can do too")
 	o.settings.Bind(cmd.Flags())
 	o.bindCluster(cmd)
 	cobra.CheckErr(cmd.Flags().MarkHidden("namespace"))
@@ -82,17 +79,10 @@ func (o *reportOptions) gather(cmd *cobra.Command) (in report.Input, err error) 
 	if err != nil {
 		return in, err
 	}
-	groups, _, err := o.grouping.groups(s)
-	if err != nil {
-		return in, err
-	}
 	raw, _ := o.clientConfig().RawConfig() // It has been loaded. In a Pod there is none, and no context's name.
 	in = report.Input{State: s, Cluster: cmp.Or(o.overrides.CurrentContext, raw.CurrentContext), Only: o.tenant, Use: report.Use{}}
-	if in.Hosts, err = check.Hosts(cmd.Context(), s); err != nil {
+	if in.Hosts, err = o.grouping.hosts(cmd.Context(), s); err != nil {
 		return in, err
-	}
-	if s.Ownership {
-		suggest.UsesOf(s, groups).MarkDisputed(in.Hosts)
 	}
 	if in.Breaches, err = check.Breaches(cmd.Context(), s, "", o.tenant, in.Use.Count); err != nil {
 		return in, err
@@ -105,7 +95,7 @@ func (o *reportOptions) gather(cmd *cobra.Command) (in report.Input, err error) 
 func (o *reportOptions) state(cmd *cobra.Command) (*cluster.State, error) {
 	var scope cluster.Scope
 	if o.tenant != "" {
-		_, t, err := (&memberOptions{inputs: o.inputs}).readTenant(cmd.Context(), "")
+		_, t, err := o.readTenant(cmd.Context(), "")
 		if err != nil {
 			return nil, fmt.Errorf("--tenant: %w", err)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hostfence/hostfence/internal/cli/cluster"
+	"github.com/hostfence/hostfence/internal/cli/describe"
 	"github.com/hostfence/hostfence/internal/cli/suggest"
 )
 
@@ -124,7 +125,8 @@ func (o *suggestOptions) suggestAll(cmd *cobra.Command) error {
 	}
 	o.progress = progressOn(cmd.ErrOrStderr())
 	s, err := o.load(cmd, true, cluster.Scope{})
-	if o.progress.show(""); err != nil {
+	o.progress.show("")
+	if err != nil {
 		return err
 	} else if !s.AllTenants {
 		return errors.New("--all needs the right to list Tenants")
@@ -134,7 +136,8 @@ func (o *suggestOptions) suggestAll(cmd *cobra.Command) error {
 		return err
 	}
 	needs, err := suggest.FetchNeeds(cmd.Context(), s, groups, "")
-	if o.progress.show(""); err != nil {
+	o.progress.show("")
+	if err != nil {
 		return err
 	} else if len(s.Unlisted) > 0 {
 		return errors.New("--all needs the right to list, in every namespace, " + strings.Join(s.Unlisted, ", "))
@@ -151,7 +154,7 @@ func (o *suggestOptions) suggestAll(cmd *cobra.Command) error {
 	if err := out.Flush(); err != nil {
 		return err
 	}
-	cmd.PrintErrf("Drafted %s for %s, with %s to decide.\n", plural(len(needs), "Tenant"), plural(len(groups), "namespace"), plural(len(disputes), "disputed name"))
+	cmd.PrintErrf("Drafted %s for %s, with %s to decide.\n", describe.Plural(len(needs), "Tenant"), describe.Plural(len(groups), "namespace"), describe.Plural(len(disputes), "disputed name"))
 	return nil
 }
 

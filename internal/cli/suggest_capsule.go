@@ -10,6 +10,7 @@ import (
 
 	"github.com/hostfence/hostfence/internal/cli/capsule"
 	"github.com/hostfence/hostfence/internal/cli/cluster"
+	"github.com/hostfence/hostfence/internal/cli/describe"
 	"github.com/hostfence/hostfence/internal/cli/manifest"
 	"github.com/hostfence/hostfence/internal/cli/render"
 )
@@ -59,7 +60,7 @@ func (o *suggestOptions) convertCapsule(cmd *cobra.Command) error {
 	}
 	if err = errors.Join(err, out.Flush()); err == nil {
 		cmd.PrintErrf("Converted %s. Read the comments: %d looser, %d unknown, %d stricter, %d changed.\n",
-			plural(len(drafts), "Tenant"), count[capsule.Looser], count[capsule.Unknown], count[capsule.Stricter], count[capsule.Changed])
+			describe.Plural(len(drafts), "Tenant"), count[capsule.Looser], count[capsule.Unknown], count[capsule.Stricter], count[capsule.Changed])
 	}
 	return err
 }

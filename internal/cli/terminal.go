@@ -89,10 +89,3 @@ func (p progress) show(text string) {
 		_, _ = io.WriteString(p.terminal, "\r\x1b[K"+text)
 	}
 }
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

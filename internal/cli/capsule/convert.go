@@ -18,6 +18,7 @@ import (
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/admission"
 	"github.com/hostfence/hostfence/internal/cli/cluster"
+	"github.com/hostfence/hostfence/internal/cli/describe"
 	"github.com/hostfence/hostfence/internal/inventory"
 )
 
@@ -125,10 +126,4 @@ func indexed(list string, i int) string { return list + "[" + strconv.Itoa(i) + 
 
 func sortedSet(list []string) []string { return slices.Compact(slices.Sorted(slices.Values(list))) }
 
-func quoted(list []string) string {
-	var parts []string
-	for _, text := range list {
-		parts = append(parts, strconv.Quote(text))
-	}
-	return cmp.Or(strings.Join(parts, ", "), "none")
-}
+func quoted(list []string) string { return describe.QuotedList(list, "none") }

@@ -57,7 +57,8 @@ func (c *converter) convertHosts() {
 			}
 		}
 	}
-	if to.Allowed = sortedSet(to.Allowed); to.AllowedRegex == "" {
+	to.Allowed = sortedSet(to.Allowed)
+	if to.AllowedRegex == "" {
 		to.Allowed = c.orPlaceholder(field, to.Allowed)
 	}
 	c.to.HostValidationConfig = to

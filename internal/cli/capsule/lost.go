@@ -2,9 +2,9 @@ package capsule
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
+	"github.com/hostfence/hostfence/internal/cli/describe"
 )
 
 const (
@@ -92,7 +92,7 @@ func (s *Source) Preface() []string {
 	for _, other := range otherKinds() {
 		var names []string
 		for _, o := range s.related[other.kind] {
-			names = append(names, strings.TrimPrefix(o.Namespace+"/"+o.Name, "/"))
+			names = append(names, describe.Object("", o.Namespace, o.Name))
 		}
 		if len(names) > 0 {
 			lines = append(lines, fmt.Sprintf("%s: %s is not converted: %s. %s", other.effect, other.kind, quoted(sortedSet(names)), other.advice))

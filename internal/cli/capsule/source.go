@@ -66,9 +66,9 @@ func (s *Source) Add(d manifest.Document) error {
 	case !decode.IsNearMiss(d.GVK.Kind, "Tenant") || d.GVK.Group != "" && !decode.IsNearMiss(d.GVK.Group, group):
 		return nil
 	case d.GVK.Kind != "Tenant":
-		return &manifest.Error{Position: d.At("kind"), Problem: fmt.Sprintf("kind: there is no %q; write Tenant", d.GVK.Kind)}
+		return d.Invalid("kind", "there is no %q; write Tenant", d.GVK.Kind)
 	case d.GVK.Group != group || !slices.Contains(versions(), d.GVK.Version):
-		return &manifest.Error{Position: d.At("apiVersion"), Problem: "apiVersion: a Capsule Tenant needs " + group + "/v1beta2 or v1beta1"}
+		return d.Invalid("apiVersion", "a Capsule Tenant needs %s/v1beta2 or v1beta1", group)
 	}
 	// This gives a wrong type its line.
 	if err := decode.Whole(d, &tenant{}); err != nil {

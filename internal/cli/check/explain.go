@@ -10,6 +10,7 @@ import (
 
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/cli/cluster"
+	"github.com/hostfence/hostfence/internal/cli/describe"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
 	"github.com/hostfence/hostfence/internal/hosts/hostname"
 	"github.com/hostfence/hostfence/internal/hosts/policy"
@@ -37,14 +38,13 @@ func Explain(ctx context.Context, s *cluster.State, tenant, namespace string, na
 		return Explanation{}, err
 	}
 	f := review.Findings[0]
-	e := Explanation{Admitted: !review.Denies(f), Hairpin: hairpin(p, name)}
 	var inherited v1beta3.Defaulted
 	if t := s.Tenant(tenant); t != nil {
 		inherited = t.Defaulted
 	}
-	e.Hairpin += markDefault(inherited.Sets("routeServices.hairpinning"))
+	e := Explanation{Admitted: !review.Denies(f), Hairpin: describe.Marked(hairpin(p, name), inherited.Sets("routeServices.hairpinning"))}
 	if p.RequiredService.Name != "" {
-		e.Required = fmt.Sprintf("RouteService %q, first, for every request on hostfence's gateway", p.RequiredService) + markDefault(inherited.Sets("routeServices.required"))
+		e.Required = describe.Marked(fmt.Sprintf("RouteService %q, first, for every request on hostfence's gateway", p.RequiredService), inherited.Sets("routeServices.required"))
 	}
 	if own := s.Inventory.Namespaces(tenant); len(own) > 0 && !slices.Contains(own, namespace) {
 		namespace = own[0]
@@ -56,10 +56,10 @@ func Explain(ctx context.Context, s *cluster.State, tenant, namespace string, na
 	case !e.Admitted:
 		e.Verdict, e.Remedy = fmt.Sprintf("no, %s: %s", f.Reason, p.Violation(f).Detail), remedy(p, inherited, name, f)
 	case f.Reason != "":
-		e.Verdict, e.Remedy = fmt.Sprintf("only in Warn mode%s, %s: %s", markDefault(p.FromDefaults("mode")), f.Reason, p.Violation(f).Detail), remedy(p, inherited, name, f)
+		e.Verdict, e.Remedy = fmt.Sprintf("%s, %s: %s", describe.Marked("only in Warn mode", p.FromDefaults("mode")), f.Reason, p.Violation(f).Detail), remedy(p, inherited, name, f)
 	case p.ExceptionWarning(f) != "":
 		exception, _ := p.Hosts.Exception(f.Claim)
-		e.Verdict = "yes, but " + exception.Terms() + markDefault(p.FromDefaults("exceptions"))
+		e.Verdict = describe.Marked("yes, but "+exception.Terms(), p.FromDefaults("exceptions"))
 	case p.Hosts.Open():
 		e.Verdict = "yes, because the policy has no grant, so every name passes"
 	default:
@@ -68,20 +68,12 @@ func Explain(ctx context.Context, s *cluster.State, tenant, namespace string, na
 		if grant.Field == "allowedRegex" {
 			entry = policy.Backquote(grant.Entry)
 		}
-		e.Verdict = fmt.Sprintf("yes, by %s in %s", entry, grant.Field) + markDefault(p.FromDefaults(grant.Field))
+		e.Verdict = describe.Marked(fmt.Sprintf("yes, by %s in %s", entry, grant.Field), p.FromDefaults(grant.Field))
 	}
 	if unconfirmed {
 		e.Verdict += ", unless somebody else has it: you may neither see that nor try it in a dry run"
 	}
 	return e, nil
-}
-
-// markDefault ends a statement that rests on the HostfenceConfig's tenants.defaults.
-func markDefault(fromDefaults bool) string {
-	if fromDefaults {
-		return " (from the defaults)"
-	}
-	return ""
 }
 
 func remedy(p *policy.Policy, inherited v1beta3.Defaulted, name hostname.Name, f policy.Finding) string {

@@ -43,7 +43,8 @@ func (c *checker) judgeHosts(ctx context.Context, pass *admission.Pass, o *objec
 	}
 	for _, f := range review.Findings {
 		denial, unconfirmed := askWebhook(ctx, c.State, p, o.Namespace, f)
-		if c.unconfirmed = c.unconfirmed || unconfirmed; denial != "" {
+		c.unconfirmed = c.unconfirmed || unconfirmed
+		if denial != "" {
 			all = append(all, aboutHost(Violation, f, string(v1beta3.HostClaimed), denial))
 			continue
 		}

@@ -10,11 +10,12 @@ import (
 
 	"github.com/hostfence/hostfence/internal/cli/decode"
 	"github.com/hostfence/hostfence/internal/cli/manifest"
+	"github.com/hostfence/hostfence/internal/cli/render"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
 	"github.com/hostfence/hostfence/internal/hosts/hostname"
 )
 
-const fragmentMessage = `this is only a part of an object, such as a patch; render it first, as in "kustomize build FOLDER | hostfence check -f -".`
+const fragmentMessage = "this is only a part of an object, such as a patch; " + render.KustomizeHint
 
 // generateHost gives a Route without a host the one that OpenShift sets before any webhook sees it.
 func generateHost(r claims.Resource, domains []hostname.Name) {

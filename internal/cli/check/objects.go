@@ -107,7 +107,8 @@ func (in *input) addHostless(d manifest.Document) error {
 		return err
 	}
 	o := in.newObject(d, &claims.Object{Ref: in.namespacedRef(d)})
-	if in.keepIfGatewayRefuses(d, o, r); o.gateway != nil {
+	in.keepIfGatewayRefuses(d, o, r)
+	if o.gateway != nil {
 		in.hostless = append(in.hostless, o)
 	}
 	return nil

@@ -9,16 +9,13 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/hostfence/hostfence/internal/cli/decode"
 	"github.com/hostfence/hostfence/internal/cli/manifest"
+	"github.com/hostfence/hostfence/internal/cli/render"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
-	"github.com/hostfence/hostfence/internal/tenancy/rulepolicy"
 )
 
-const (
-	helmHint    = `render it first, as in "helm template CHART | hostfence check -f -".`
-	renderHint  = "render it first, and pipe the result into -f -."
-	decryptHint = `decrypt it first, as in "sops decrypt FILE | hostfence check -f -".`
-)
+const decryptHint = `decrypt it first, as in "sops decrypt FILE | hostfence check -f -".`
 
 func refOf(d manifest.Document) claims.Ref {
 	return claims.Ref{Kind: d.GVK.Kind, Namespace: d.Text("metadata.namespace"), Name: d.Text("metadata.name")}
@@ -26,17 +23,18 @@ func refOf(d manifest.Document) claims.Ref {
 
 // addGenerator is for an object from which another tool makes objects. It reports false for any other.
 func (in *input) addGenerator(d manifest.Document) bool {
-	var message string
-	switch d.GVK.GroupKind().String() {
-	case "Kustomization.kustomize.toolkit.fluxcd.io", "Application.argoproj.io":
+	if render.IsDeployer(d) {
 		in.summary.OtherKinds++ // What it deploys is built, or is among the input's gaps.
 		return true
+	}
+	var message string
+	switch d.GVK.GroupKind().String() {
 	case "Kustomization.kustomize.config.k8s.io", "Component.kustomize.config.k8s.io", "Kustomization":
 		message = "kustomize builds only a kustomization.yaml in its folder; give that folder with -f."
 	case "HelmRelease.helm.toolkit.fluxcd.io", "HelmChart.helm.cattle.io", "Release.helm.crossplane.io":
-		message = "its objects come from a Helm chart; " + helmHint
+		message = "its objects come from a Helm chart; " + render.HelmHint
 	case "ApplicationSet.argoproj.io":
-		message = "its Applications are generated in the cluster; " + renderHint
+		message = "its Applications are generated in the cluster; " + render.PipeHint
 	default:
 		embedded := d.Embedded()
 		i := slices.IndexFunc(embedded, func(gvk schema.GroupVersionKind) bool {
@@ -58,14 +56,14 @@ func (in *input) addUnrendered(u manifest.Unrendered) {
 		in.summary.OtherKinds += len(kinds)
 		return
 	}
-	reason, message := reasonNotRendered, "this is a template; "+renderHint
+	reason, message := reasonNotRendered, "this is a template; "+render.PipeHint
 	switch u.Form {
 	case manifest.Chart:
 		if u.File = cmp.Or(manifest.ChartOf(u.File), filepath.Clean(u.File)); in.charts[u.File] {
 			return
 		}
 		in.charts[u.File] = true
-		message = "this is part of a Helm chart; " + helmHint
+		message = "this is part of a Helm chart; " + render.HelmHint
 	case manifest.Program:
 		message = "this is a program that may print objects; run it first, and pipe the result into -f -."
 	case manifest.Encrypted:
@@ -78,6 +76,5 @@ func (in *input) addUnrendered(u manifest.Unrendered) {
 // mayBeJudged reports whether an object of the kind, in some group, is judged or may generate one that is.
 func (in *input) mayBeJudged(kind string) bool {
 	return slices.ContainsFunc(in.Extractor.Kinds(), func(k claims.Kind) bool { return k.Kind == kind }) ||
-		slices.ContainsFunc(rulepolicy.Kinds(), func(k rulepolicy.Kind) bool { return k.Kind == kind }) ||
-		slices.Contains([]string{"List", "Template", "Tenant", "RouteService", "DeploymentConfig", "HelmRelease", "Application", "ApplicationSet", "Kustomization"}, kind)
+		slices.ContainsFunc(decode.Kinds(), func(k schema.GroupKind) bool { return k.Kind == kind }) || kind == "List"
 }

@@ -72,7 +72,8 @@ func (c *Config) fetch(ctx context.Context, from *Client) error {
 	c.inputs.Spec.Tenants.Defaults, c.storedDefaults = tenantDefaults, defaults.New(tenantDefaults)
 
 	_, err = from.RESTMapper().RESTMapping(schema.GroupKind{Group: "security.openshift.io", Kind: "SecurityContextConstraints"})
-	if c.HasSCCs = err == nil; err != nil && !AbsentOrHidden(err) {
+	c.HasSCCs = err == nil
+	if err != nil && !AbsentOrHidden(err) {
 		return fmt.Errorf("looking for OpenShift's SecurityContextConstraints: %w", err)
 	}
 	if len(c.inputs.Settings().Hosts.RouteDomains) > 0 {
@@ -132,7 +133,7 @@ func (c *Config) noteConfig(d manifest.Document) error {
 // decodeConfig refuses invalid settings too, since judging by others than the user gave would be a wrong result.
 func decodeConfig(d manifest.Document) (config v1alpha1.HostfenceConfig, err error) {
 	if d.GVK.GroupVersion() != v1alpha1.GroupVersion {
-		return config, &manifest.Error{Position: d.At("apiVersion"), Problem: "apiVersion: a HostfenceConfig needs " + v1alpha1.GroupVersion.String()}
+		return config, d.Invalid("apiVersion", "a HostfenceConfig needs %s", v1alpha1.GroupVersion)
 	}
 	if err := decode.Strictly(d, &config); err != nil {
 		return config, err

@@ -68,7 +68,7 @@ func (s *Snapshot) Add(d manifest.Document) error {
 		t.Namespace = "" // kustomize gives one to every kind that it does not know.
 		s.Tenants[t.Name], s.AllTenants = &Tenant{Tenant: s.InForce(t), Written: t, Document: d, Replaces: s.Tenants[t.Name]}, true
 	case d.GVK.Kind == "Tenant" && (d.GVK.Group == v1beta3.GroupVersion.Group || d.GVK.Group == ""):
-		return &manifest.Error{Position: d.At("apiVersion"), Problem: "apiVersion: a Tenant needs " + v1beta3.GroupVersion.String()}
+		return d.Invalid("apiVersion", "a Tenant needs %s", v1beta3.GroupVersion)
 	case d.GVK.Kind == ConfigKind:
 		return s.noteConfig(d)
 	default:

@@ -108,7 +108,8 @@ func (s *Snapshot) fetchTenants(ctx context.Context, scope Scope) error {
 		}
 	}
 	err := Each(ctx, s.Client, "Tenants", &v1beta3.TenantList{}, "", add)
-	if s.AllTenants = !apierrors.IsForbidden(err); absent(err) {
+	s.AllTenants = !apierrors.IsForbidden(err)
+	if absent(err) {
 		s.NotInstalled = len(s.Tenants) == 0
 		return nil
 	} else if s.AllTenants {
@@ -144,22 +145,15 @@ func (s *Snapshot) fetchClaims(ctx context.Context, scope Scope) (err error) {
 			s.records = append(s.records, r)
 		}
 	}
-	if host := scope.Host; host == "" || host.IsWildcard() {
-		err = Each(ctx, s.Client, "HostClaims", &v1alpha1.HostClaimList{}, "", add)
-	} else {
-		names := []hostname.Name{host}
+	if host := scope.Host; host != "" && !host.IsWildcard() {
+		names := []string{hostclaim.ObjectName(host)}
 		for domain := range host.Ancestors() {
-			names = append(names, domain.Wildcard())
+			names = append(names, hostclaim.ObjectName(domain.Wildcard()))
 		}
-		for _, name := range names {
-			var claim v1alpha1.HostClaim
-			if err = s.Client.Get(ctx, client.ObjectKey{Name: hostclaim.ObjectName(name)}, &claim); err == nil {
-				add(&claim)
-			} else if !absent(err) {
-				break
-			}
-		}
+		s.ClaimsHidden, err = getEach(ctx, s.Client, "HostClaim", names, &v1alpha1.HostClaim{}, add)
+		return err
 	}
+	err = Each(ctx, s.Client, "HostClaims", &v1alpha1.HostClaimList{}, "", add)
 	s.ClaimsHidden = apierrors.IsForbidden(err)
 	if AbsentOrHidden(err) {
 		return nil

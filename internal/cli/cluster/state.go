@@ -33,7 +33,8 @@ func (s *Snapshot) Index(fallback string) *State {
 		state.Inventory.SetNamespace(name, tenant)
 	}
 	for _, o := range s.Written {
-		if o.Indexed = o.Object; fallback != "" && state.TenantOf[o.Namespace] == "" {
+		o.Indexed = o.Object
+		if fallback != "" && state.TenantOf[o.Namespace] == "" {
 			state.Inventory.SetNamespace(o.Namespace, fallback)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	stdjson "encoding/json"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 
@@ -64,7 +63,7 @@ func checkName(d manifest.Document) error {
 	if d.Text("metadata.name") != "" {
 		return nil
 	}
-	return &manifest.Error{Position: d.At("metadata.name"), Problem: "metadata.name: every " + d.GVK.Kind + " needs a name"}
+	return d.Invalid("metadata.name", "every %s needs a name", d.GVK.Kind)
 }
 
 // withNull replaces the string at a field.
@@ -87,8 +86,7 @@ func Strictly[T any](d manifest.Document, into T) error {
 	}
 	unknown, err := json.UnmarshalStrict(data, into, json.DisallowUnknownFields)
 	if field := json.FieldError(nil); err == nil && len(unknown) > 0 && errors.As(unknown[0], &field) {
-		return &manifest.Error{Position: d.At(field.FieldPath()), Problem: fmt.Sprintf(
-			"%s: a %s has no such field; check its spelling and indentation", field.FieldPath(), d.GVK.Kind)}
+		return d.Invalid(field.FieldPath(), "a %s has no such field; check its spelling and indentation", d.GVK.Kind)
 	}
 	return cmp.Or(explainType(d, data, err), checkName(d))
 }

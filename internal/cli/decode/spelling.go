@@ -16,10 +16,9 @@ import (
 	"github.com/hostfence/hostfence/internal/tenancy/rulepolicy"
 )
 
-// CheckKind refuses a near miss of a kind that is judged or generates one that is, which would
-// otherwise pass as unrelated. A kind of the same name in another group is unrelated.
-func CheckKind(d manifest.Document) error {
-	judged := []schema.GroupKind{
+// Kinds are those that are judged for more than their hosts, and those that generate objects.
+func Kinds() []schema.GroupKind {
+	all := []schema.GroupKind{
 		{Group: v1beta3.GroupVersion.Group, Kind: "Tenant"},
 		{Group: v1alpha1.GroupVersion.Group, Kind: "RouteService"},
 		{Group: "template.openshift.io", Kind: "Template"},
@@ -30,21 +29,28 @@ func CheckKind(d manifest.Document) error {
 		{Group: "argoproj.io", Kind: "Application"},
 		{Group: "argoproj.io", Kind: "ApplicationSet"},
 	}
+	for _, k := range rulepolicy.Kinds() {
+		all = append(all, k.GroupKind())
+	}
+	return all
+}
+
+// CheckKind refuses a near miss of a kind that is judged or generates one that is, which would
+// otherwise pass as unrelated. A kind of the same name in another group is unrelated.
+func CheckKind(d manifest.Document) error {
+	judged := Kinds()
 	for _, k := range claims.Kinds() {
 		if !k.AnnotatedOnly() {
 			judged = append(judged, k.GroupKind)
 		}
 	}
-	for _, k := range rulepolicy.Kinds() {
-		judged = append(judged, k.GroupKind())
-	}
 	for _, want := range judged {
 		switch {
 		case !IsNearMiss(d.GVK.Group, want.Group) || !IsNearMiss(d.GVK.Kind, want.Kind):
 		case d.GVK.Kind != want.Kind:
-			return &manifest.Error{Position: d.At("kind"), Problem: fmt.Sprintf("kind: there is no %q; write %s", d.GVK.Kind, want.Kind)}
+			return d.Invalid("kind", "there is no %q; write %s", d.GVK.Kind, want.Kind)
 		case d.GVK.Group != want.Group:
-			return &manifest.Error{Position: d.At("apiVersion"), Problem: fmt.Sprintf("apiVersion: the group of %s is %s, not %q", want.Kind, want.Group, d.GVK.Group)}
+			return d.Invalid("apiVersion", "the group of %s is %s, not %q", want.Kind, want.Group, d.GVK.Group)
 		}
 	}
 	return nil

@@ -20,7 +20,7 @@ import (
 func explainType(d manifest.Document, data []byte, err error) error {
 	if bad, ok := errors.AsType[*time.ParseError](err); ok {
 		field := pathTo(data, func(_ string, token stdjson.Token, _ int64) bool { return token == bad.Value })
-		return &manifest.Error{Position: d.At(field), Problem: field + ": it must be a time such as 2026-01-31T12:00:00Z"}
+		return d.Invalid(field, "it must be a time such as 2026-01-31T12:00:00Z")
 	}
 	if errors.Is(err, resource.ErrFormatWrong) || errors.Is(err, resource.ErrNumeric) || errors.Is(err, resource.ErrSuffix) {
 		return wrongType(d, "a quantity such as 500m or 1Gi", pathTo(data, func(path string, token stdjson.Token, _ int64) bool {
@@ -63,7 +63,7 @@ func wrongType(d manifest.Document, want, field string) error {
 	if HasVariable(d, field) {
 		return &variableError{field}
 	}
-	return &manifest.Error{Position: d.At(field), Problem: fmt.Sprintf("%s: it must be %s", field, want)}
+	return d.Invalid(field, "it must be %s", want)
 }
 
 var (

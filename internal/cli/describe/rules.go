@@ -1,13 +1,11 @@
-// Package describe puts what one Tenant has into words, for the commands describe and report.
+// Package describe puts what one Tenant has into words, and has the phrases that several commands share.
 package describe
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hostfence/hostfence/api/v1beta3"
@@ -89,13 +87,4 @@ func ruleText(path string, value reflect.Value, unset bool) string {
 	}
 	encoded, _ := json.Marshal(value.Interface()) // It was decoded from JSON.
 	return string(encoded)
-}
-
-// QuotedList returns empty if there is no entry.
-func QuotedList(entries []string, empty string) string {
-	quoted := make([]string, len(entries))
-	for i, entry := range entries {
-		quoted[i] = strconv.Quote(entry)
-	}
-	return cmp.Or(strings.Join(quoted, ", "), empty)
 }

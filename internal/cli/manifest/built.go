@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v3"
+	"sigs.k8s.io/kustomize/api/konfig"
 )
 
 // Trees parses each document of a file, whether it is an object or not, within the limits that hold for all input.
@@ -36,5 +37,5 @@ func ReadTree(at Position, root *yaml.Node, visit func(Document), unrendered fun
 
 // IsKustomization goes by the file's name, as kustomize does.
 func IsKustomization(path string) bool {
-	return slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, filepath.Base(path))
+	return slices.Contains(konfig.RecognizedKustomizationFileNames(), filepath.Base(path))
 }

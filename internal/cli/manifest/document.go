@@ -83,6 +83,11 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Position.String() + ": " + e.Problem }
 
+// Invalid returns an *Error on the field's line, which begins with the field's name.
+func (d Document) Invalid(field, format string, args ...any) error {
+	return d.At(field).errorf("%s: %s", field, fmt.Sprintf(format, args...))
+}
+
 // node is the value of a field as At names it, or nil.
 func (d Document) node(path string) *yaml.Node {
 	n, _ := d.find(path)

@@ -35,7 +35,8 @@ func (d Document) ReadTemplate(visit func(Document)) (errs []*Error) {
 			if added += len(value); !known || added > maxObjectBytes || typed && strings.ContainsAny(value, "[{") {
 				return reference
 			}
-			if n.Tag, n.Style = "!!str", yaml.DoubleQuotedStyle; typed {
+			n.Tag, n.Style = "!!str", yaml.DoubleQuotedStyle
+			if typed {
 				scalar := parseJSON(span{text: []byte(value)})
 				n.Tag, n.Style, value = scalar.Tag, scalar.Style, scalar.Value
 			}

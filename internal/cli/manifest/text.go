@@ -19,7 +19,8 @@ func readText(r io.Reader) ([]byte, error) {
 	var chunks [][]byte
 	for len(chunks)*chunkBytes < maxFileBytes {
 		chunk, err := io.ReadAll(io.LimitReader(r, chunkBytes))
-		if chunks = append(chunks, chunk); err != nil || len(chunk) < chunkBytes {
+		chunks = append(chunks, chunk)
+		if err != nil || len(chunk) < chunkBytes {
 			return unixLines(slices.Concat(chunks...)), err
 		}
 	}

@@ -78,10 +78,10 @@ func (b *build) readSource(by manifest.Document, field string, data []byte) ([]*
 	isPlain := d.folder != "" && source.Kustomize == nil && kustomizationIn(d.folder) == ""
 	switch {
 	case source.Plugin != nil:
-		b.gaps = append(b.gaps, gapAt(by, field+".plugin", "its objects come from a plugin; "+renderHint))
+		b.gaps = append(b.gaps, gapAt(by, field+".plugin", "its objects come from a plugin; "+PipeHint))
 		return nil, nil
 	case source.Chart != "" || source.Helm != nil || isPlain && isFile(filepath.Join(d.folder, "Chart.yaml")):
-		b.gaps = append(b.gaps, gapAt(by, field, `its objects come from a Helm chart; render it first, as in "helm template CHART | hostfence check -f -".`))
+		b.gaps = append(b.gaps, gapAt(by, field, "its objects come from a Helm chart; "+HelmHint))
 		return nil, nil
 	case d.folder == "":
 		return nil, nil

@@ -73,7 +73,7 @@ func (b *build) run() {
 	message := "kustomize cannot build this: " + strings.Join(strings.Fields(strings.ReplaceAll(err.Error(), b.repo.workingDir+string(os.PathSeparator), "")), " ")
 	if v.problem == nil && v.partial && missesObject.MatchString(message) {
 		failure.Overlay = ""
-		b.gaps = append(b.gaps, Gap{Position: failure, Message: "it needs an object that was not built; " + kustomizeHint + " Without that object, " + message})
+		b.gaps = append(b.gaps, Gap{Position: failure, Message: "it needs an object that was not built; " + KustomizeHint + " Without that object, " + message})
 		return
 	}
 	if strings.Contains(message, "already defined") {

@@ -6,20 +6,18 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/hostfence/hostfence/internal/cli/manifest"
 )
-
-const renderHint = "render it first, and pipe the result into -f -."
 
 // A deployment is one folder that a Flux Kustomization or an Argo CD Application applies, with what that adds.
 type deployment struct {
@@ -47,7 +45,8 @@ type deployment struct {
 
 func deployerGroups() []string { return []string{"kustomize.toolkit.fluxcd.io", "argoproj.io"} }
 
-func isDeployer(d manifest.Document) bool {
+// IsDeployer reports whether the object is a Flux Kustomization or an Argo CD Application.
+func IsDeployer(d manifest.Document) bool {
 	return slices.Contains([]string{"Kustomization.kustomize.toolkit.fluxcd.io", "Application.argoproj.io"}, d.GVK.GroupKind().String())
 }
 
@@ -71,7 +70,7 @@ func (b *build) deploymentsOf(by manifest.Document, cluster string) (found []*de
 		err = fmt.Errorf("a %s is not allowed at %s", wrongType.Value, strings.ToLower(wrongType.Field))
 	}
 	if err != nil {
-		b.gaps = append(b.gaps, gapAt(by, "spec", fmt.Sprintf("what it deploys is not known: %v; correct that, or %s", err, renderHint)))
+		b.gaps = append(b.gaps, gapAt(by, "spec", fmt.Sprintf("what it deploys is not known: %v; correct that, or %s", err, PipeHint)))
 	}
 	for _, d := range found {
 		d.by, d.parent, d.cluster, d.identity = by, b, cluster, d.field+string(data)
@@ -120,10 +119,7 @@ func (d *deployment) edit(k *types.Kustomization) {
 			}
 		}
 	}
-	if k.CommonAnnotations == nil {
-		k.CommonAnnotations = map[string]string{}
-	}
-	maps.Copy(k.CommonAnnotations, s.CommonAnnotations)
+	k.CommonAnnotations = labels.Merge(k.CommonAnnotations, s.CommonAnnotations)
 }
 
 // finish returns a built object as it is applied. d may be nil.
@@ -172,7 +168,7 @@ func (v *view) listFolder(folder string) (paths []string) {
 			paths = append(paths, v.listFolder(path)...)
 		case directory != nil && filepath.Ext(path) == ".jsonnet" && directory.takes(relative):
 			v.used[manifest.Canonical(path)] = true
-			v.gaps = append(v.gaps, gapAt(v.deployment.by, v.deployment.field, fmt.Sprintf("%q is a Jsonnet program; %s", relative, renderHint)))
+			v.gaps = append(v.gaps, gapAt(v.deployment.by, v.deployment.field, fmt.Sprintf("%q is a Jsonnet program; %s", relative, PipeHint)))
 		case isManifest(path) && directory.takes(relative) && v.repo.holds(manifest.Canonical(path)) && isFile(path):
 			if text, err := v.repo.read(manifest.Canonical(path)); err != nil || bytes.Contains(text, []byte("apiVersion")) {
 				paths, v.used[manifest.Canonical(path)] = append(paths, "./"+relative), true

@@ -21,6 +21,15 @@ type Gap struct {
 	Kind, Namespace, Name, Field, Message string
 }
 
+// These end a message about what was not built.
+const (
+	PipeHint      = pipeHint + "."
+	HelmHint      = `render it first, as in "helm template CHART | hostfence check -f -".`
+	KustomizeHint = `render it first, as in "kustomize build FOLDER | hostfence check -f -".`
+	// pipeHint is for an error, which has no full stop.
+	pipeHint = "render it first, and pipe the result into -f -"
+)
+
 // Input is what some files and folders will apply.
 type Input struct {
 	// Unrendered is as in manifest.Input.

@@ -14,8 +14,6 @@ import (
 	"github.com/hostfence/hostfence/internal/cli/manifest"
 )
 
-const kustomizeHint = `render it first, as in "kustomize build FOLDER | hostfence check -f -".`
-
 var remote = regexp.MustCompile(`(?s)^(git::|https?:|[a-z]+://|github\.com[/:]|[a-z][a-z0-9-]*@.*[/:])`)
 
 // isRemote is true for all that kustomize would download or clone. It changes case as kustomize does, for which "İ" is an "i".
@@ -28,7 +26,7 @@ func (v *view) readKustomization(folder, name string, text []byte, roots []*yaml
 	var k types.Kustomization
 	at := manifest.Position{File: name, Line: 1}
 	if err := k.Unmarshal(text); err != nil && bytes.Contains(text, []byte("{{")) {
-		v.gaps = append(v.gaps, Gap{Position: at, Kind: types.KustomizationKind, Message: "this is a template; " + renderHint})
+		v.gaps = append(v.gaps, Gap{Position: at, Kind: types.KustomizationKind, Message: "this is a template; " + PipeHint})
 		return []byte("resources: []"), nil
 	} else if err = cmp.Or(err, k.CheckEmpty()); err != nil || len(roots) == 0 {
 		e := cmp.Or(v.malformed, &manifest.Error{Position: at, Problem: fmt.Sprintf("kustomize cannot build this: %v", err)})
@@ -63,7 +61,7 @@ func (v *view) rewrite(k *types.Kustomization, folder string, skipped func(e ent
 	}
 	for list, charts := range map[string]int{"helmCharts": len(k.HelmCharts), "helmChartInflationGenerator": len(k.HelmChartInflationGenerator)} {
 		for i := range charts {
-			skipped(entry{list, i}, "its objects come from a Helm chart; "+strings.Replace(kustomizeHint, "build", "build --enable-helm", 1))
+			skipped(entry{list, i}, "its objects come from a Helm chart; "+strings.Replace(KustomizeHint, "build", "build --enable-helm", 1))
 		}
 	}
 	// The name keeps a kustomization that has lost all its entries from counting as empty.
@@ -72,7 +70,7 @@ func (v *view) rewrite(k *types.Kustomization, folder string, skipped func(e ent
 	var failure error
 	filterPaths(k, func(e entry, path string) bool {
 		if isRemote(path) {
-			skipped(e, fmt.Sprintf("%.200q is remote; %s", credentials.ReplaceAllString(path, "://"), kustomizeHint))
+			skipped(e, fmt.Sprintf("%.200q is remote; %s", credentials.ReplaceAllString(path, "://"), KustomizeHint))
 			return false
 		}
 		if !v.repo.holds(resolve(folder, path)) {
@@ -84,15 +82,17 @@ func (v *view) rewrite(k *types.Kustomization, folder string, skipped func(e ent
 		}
 		if _, isPlugin := plugins[e.list]; isPlugin {
 			configs, others, err := v.builtinPlugins(folder, path)
-			if plugins[e.list], failure = append(plugins[e.list], configs...), cmp.Or(failure, err); others && e.list != "validators" {
-				skipped(e, "this needs a program or a download; "+kustomizeHint)
+			plugins[e.list], failure = append(plugins[e.list], configs...), cmp.Or(failure, err)
+			if others && e.list != "validators" {
+				skipped(e, "this needs a program or a download; "+KustomizeHint)
 			}
 		}
 		v.repo.reach(resolve(folder, path), v.used)
 		return true
 	})
 	k.Generators, k.Transformers, k.Validators = plugins["generators"], plugins["transformers"], plugins["validators"]
-	if v.ownSchema = v.ownSchema || k.OpenAPI != nil; v.partial {
+	v.ownSchema = v.ownSchema || k.OpenAPI != nil
+	if v.partial {
 		failure = cmp.Or(failure, v.tolerateMissingObjects(k, folder))
 	}
 	if failure != nil {

@@ -17,7 +17,7 @@ const maxDeployments, maxDepth = 10_000, 50
 func plan(repo *repository, files *manifest.Input, kustomizations, used map[string]bool) []*build {
 	var deployers []manifest.Document
 	files.Mentioning(deployerGroups(), func(d manifest.Document) {
-		if isDeployer(d) {
+		if IsDeployer(d) {
 			deployers = append(deployers, d)
 		}
 	})
@@ -63,7 +63,8 @@ func (r *repository) buildOutermost(folders []string) (builds []*build) {
 // discover notes the ConfigMaps among the build's objects, and returns what the deployers among them deploy.
 func (b *build) discover(known *configMaps, cluster string) (found []*deployment) {
 	b.mentioning(append(deployerGroups(), "kind: ConfigMap"), func(d manifest.Document) {
-		if known.add(d, cluster); isDeployer(d) {
+		known.add(d, cluster)
+		if IsDeployer(d) {
 			found = append(found, b.deploymentsOf(d, cluster)...)
 		}
 	}, nil)

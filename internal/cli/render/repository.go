@@ -84,7 +84,7 @@ func (r *repository) read(path string) ([]byte, error) {
 	case err != nil || !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a file", r.name(path))
 	case info.Size() > maxFileBytes:
-		return nil, fmt.Errorf("larger than the limit of %d MiB for a file that is built; render it first, and pipe the result into -f -", maxFileBytes>>20)
+		return nil, fmt.Errorf("larger than the limit of %d MiB for a file that is built; %s", maxFileBytes>>20, pipeHint)
 	}
 	return os.ReadFile(path)
 }

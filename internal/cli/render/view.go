@@ -97,13 +97,13 @@ func (v *view) parse(name string, text []byte, isResource bool) ([]*yaml.Node, e
 }
 
 func (v *view) refuseAsTooLarge() error {
-	return v.refuse(v.at, fmt.Sprintf("this build is over the limit of %d files, %d MiB, %d objects or %d YAML nodes; render it first, and pipe the result into -f -",
-		maxReads, maxBytes>>20, maxObjects, maxNodes))
+	return v.refuse(v.at, fmt.Sprintf("this build is over the limit of %d files, %d MiB, %d objects or %d YAML nodes; %s", maxReads, maxBytes>>20, maxObjects, maxNodes, pipeHint))
 }
 
 // fits counts a tree's nodes, with its aliases written out. If it may hold patches, each string that may hold aliases is parsed too.
 func (v *view) fits(name string, n *yaml.Node, holdsPatches bool) bool {
-	if v.nodes++; holdsPatches && strings.Contains(n.Value, "&") && strings.Contains(n.Value, "*") {
+	v.nodes++
+	if holdsPatches && strings.Contains(n.Value, "&") && strings.Contains(n.Value, "*") {
 		roots, errs := manifest.Trees(name, []byte(n.Value))
 		if slices.ContainsFunc(errs, func(e *manifest.Error) bool { return strings.Contains(e.Problem, "the limit of") }) ||
 			slices.ContainsFunc(roots, func(root *yaml.Node) bool { return !v.fits(name, root, false) }) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hostfence/hostfence/internal/cli/access"
+	"github.com/hostfence/hostfence/internal/cli/describe"
 )
 
 // Grant is one role of one subject, with all the namespaces in which it has that from the same source.
@@ -50,7 +51,7 @@ func grantsOf(bindings []binding, namespaces []string) (all []Grant) {
 		in := slices.Compact(slices.Sorted(slices.Values(where[g])))
 		all[i].Where = cmp.Or(strings.Join(in, ", "), "every namespace")
 		if len(in) > 1 && slices.Equal(in, namespaces) {
-			all[i].Where = "its " + plural(len(in), "namespace")
+			all[i].Where = "its " + describe.Plural(len(in), "namespace")
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Grant) int { return cmp.Compare(a.Subject, b.Subject) })

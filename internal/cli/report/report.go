@@ -4,9 +4,7 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -124,15 +122,4 @@ func groupBy[K comparable, T any](all []T, key func(T) K) map[K][]T {
 		groups[key(each)] = append(groups[key(each)], each)
 	}
 	return groups
-}
-
-func objectName(kind, namespace, name string) string {
-	return kind + " " + strings.TrimPrefix(namespace+"/"+name, "/")
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

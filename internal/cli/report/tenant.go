@@ -128,9 +128,9 @@ func timeLeft(d time.Duration) string {
 	case d < time.Hour:
 		return "under an hour"
 	case d < 48*time.Hour:
-		return plural(int(d.Hours()), "hour")
+		return describe.Plural(int(d.Hours()), "hour")
 	}
-	return plural(int(d.Hours()/24), "day")
+	return describe.Plural(int(d.Hours()/24), "day")
 }
 
 // worstFirst puts a tenant that is not ready first, then goes by violations, by what needs action soon, and by the fullest limit.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/cli/check"
+	"github.com/hostfence/hostfence/internal/cli/describe"
 )
 
 // Violation is one thing that is wrong, with every object that has it, such as each Pod of a Deployment.
@@ -40,7 +41,7 @@ func namesOf(hosts []check.Host) (all []Name) {
 			all = append(all, Name{Host: h.Host})
 		}
 		n := &all[len(all)-1]
-		n.Objects, n.Reason = append(n.Objects, objectName(h.Kind, h.Namespace, h.Name)), cmp.Or(n.Reason, h.Reason)
+		n.Objects, n.Reason = append(n.Objects, describe.Object(h.Kind, h.Namespace, h.Name)), cmp.Or(n.Reason, h.Reason)
 	}
 	return all
 }
@@ -63,14 +64,14 @@ func (in Input) violations(hosts []check.Host, breaches []check.Breach) (all []V
 		if h.Remedy != "" && (in.Only == "" || h.Reason != v1beta3.HostClaimed) {
 			p.Fix = "Take the name off the object, or " + h.Remedy + "."
 		}
-		add(p, objectName(h.Kind, h.Namespace, h.Name))
+		add(p, describe.Object(h.Kind, h.Namespace, h.Name))
 	}
 	for _, b := range breaches {
 		p := problemOf(b.Reason, b.Message)
 		if b.Kind == "Tenant" {
 			p.Field, p.Fix = b.Field, in.tenantFix(b)
 		}
-		add(p, objectName(b.Kind, b.Namespace, b.Name))
+		add(p, describe.Object(b.Kind, b.Namespace, b.Name))
 	}
 	return all, count
 }

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/hostfence/hostfence/internal/cli/describe"
 )
 
 var (
@@ -38,7 +40,7 @@ func (p *Page) Write(w io.Writer) error {
 	style, script := unix(pageCSS)+barWidths(), unix(pageJS)
 	policy := fmt.Sprintf("default-src 'none'; style-src '%s'; script-src '%s'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'",
 		hashOf(style), hashOf(script))
-	t, err := template.New("page").Funcs(template.FuncMap{"plural": plural, "join": strings.Join}).Parse(unix(pageHTML))
+	t, err := template.New("page").Funcs(template.FuncMap{"plural": describe.Plural, "join": strings.Join}).Parse(unix(pageHTML))
 	if err != nil {
 		return err
 	}

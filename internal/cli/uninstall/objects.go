@@ -11,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/hostfence/hostfence/internal/cli/describe"
 )
 
 const pollInterval = 500 * time.Millisecond
@@ -35,9 +37,9 @@ func (u cluster) list(ctx context.Context, empty runtime.Object, options ...clie
 func (u cluster) delete(ctx context.Context, objects []object) error {
 	for _, o := range objects {
 		if err := u.Delete(ctx, &o); client.IgnoreNotFound(err) != nil {
-			return fmt.Errorf("deleting %s: %w", describe(o), err)
+			return fmt.Errorf("deleting %s: %w", nameOf(o), err)
 		}
-		u.say(describe(o) + " deleted")
+		u.say(nameOf(o) + " deleted")
 	}
 	return nil
 }
@@ -45,7 +47,7 @@ func (u cluster) delete(ctx context.Context, objects []object) error {
 // edit stores what change does to each object, and reports those that it changes as done.
 func (u cluster) edit(ctx context.Context, objects []object, done string, change func(*metav1.ObjectMeta)) error {
 	for _, o := range objects {
-		name, stale := describe(o), false
+		name, stale := nameOf(o), false
 		err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
 			if stale {
 				if err := u.Get(ctx, client.ObjectKeyFromObject(&o), &o); err != nil {
@@ -76,8 +78,8 @@ func (u cluster) awaitNone(ctx context.Context, find func(context.Context) ([]ob
 	var left string
 	err := wait.PollUntilContextTimeout(ctx, pollInterval, u.timeout, true, func(context.Context) (bool, error) {
 		found, err := find(ctx)
-		if err == nil && len(found) > 0 && left != describe(found[0]) {
-			left = describe(found[0])
+		if err == nil && len(found) > 0 && left != nameOf(found[0]) {
+			left = nameOf(found[0])
 			u.say("Waiting for " + left + " to go")
 		}
 		return len(found) == 0, err
@@ -88,9 +90,4 @@ func (u cluster) awaitNone(ctx context.Context, find func(context.Context) ([]ob
 	return err
 }
 
-func describe(o object) string {
-	if o.Namespace == "" {
-		return o.Kind + " " + o.Name
-	}
-	return o.Kind + " " + o.Namespace + "/" + o.Name
-}
+func nameOf(o object) string { return describe.Object(o.Kind, o.Namespace, o.Name) }
