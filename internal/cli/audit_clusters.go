@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -51,20 +50,12 @@ func (o *auditOptions) runOnClusters(cmd *cobra.Command, contexts []string) erro
 	case o.overrides.Context.Cluster != "":
 		return errors.New("--cluster would make every --context the same cluster; leave it out")
 	}
-	var stdin []byte
-	if slices.Contains(o.files, "-") {
-		var err error
-		if stdin, err = io.ReadAll(cmd.InOrStdin()); err != nil {
-			return fmt.Errorf("reading standard input: %w", err)
-		}
-	}
 	var r clustersReport
 	var errs []error
 	var noTenant error
 	hasTenant, violated := false, false
 	for _, name := range contexts {
 		o.overrides.CurrentContext = name
-		cmd.SetIn(bytes.NewReader(stdin))
 		a, err := clusterAudit{Context: name}, error(nil)
 		if a.Audit, a.state, err = o.audit(cmd); err == nil {
 			missing := o.checkTenantOrRemains(a.state)

@@ -21,6 +21,7 @@ import (
 
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/cli/cluster"
+	"github.com/hostfence/hostfence/internal/cli/render"
 	"github.com/hostfence/hostfence/internal/settings"
 )
 
@@ -37,6 +38,8 @@ type inputs struct {
 	progress   progress
 	// contexts is set for a command that takes --context several times. It puts each into overrides in turn.
 	contexts *[]string
+	// built is what the files hold. It is kept for the next context, since a pipe can be read only once.
+	built *render.Input
 }
 
 func (in *inputs) bind(cmd *cobra.Command, filesUsage, tenantUsage string) {
@@ -135,8 +138,13 @@ func (in *inputs) load(cmd *cobra.Command, live bool, scope cluster.Scope) (*clu
 	if err != nil {
 		return nil, err
 	}
-	if err := s.ReadTenants(in.files, cmd.InOrStdin()); err != nil {
-		return nil, err
+	if len(in.files) > 0 {
+		if in.built == nil {
+			in.built = render.New(in.files, cmd.InOrStdin())
+		}
+		if err := s.ReadTenants(in.built); err != nil {
+			return nil, err
+		}
 	}
 	scope.Tenant = in.tenant
 	return s.Load(cmd.Context(), scope)

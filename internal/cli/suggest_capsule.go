@@ -9,9 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hostfence/hostfence/internal/cli/capsule"
-	"github.com/hostfence/hostfence/internal/cli/cluster"
 	"github.com/hostfence/hostfence/internal/cli/describe"
-	"github.com/hostfence/hostfence/internal/cli/manifest"
 	"github.com/hostfence/hostfence/internal/cli/render"
 )
 
@@ -26,8 +24,7 @@ func (o *suggestOptions) convertCapsule(cmd *cobra.Command) error {
 		err = source.Fetch(cmd.Context(), s.Client)
 	} else {
 		input := render.New(o.files, cmd.InOrStdin())
-		s.ReadConfig(input)
-		cluster.ReadEach(input.Read, source.Add, func(e *manifest.Error) { err = errors.Join(err, e) })
+		err = s.ReadAll(input, source.Add)
 		for _, gap := range input.NotRendered {
 			source.Notes = append(source.Notes, fmt.Sprintf("Not read: %s: %s", gap.Position, gap.Message))
 		}

@@ -64,13 +64,15 @@ type checker struct {
 	fallback string
 	// unresolved has the Tenants whose policy holds a variable.
 	unresolved map[*cluster.Tenant]bool
+	// variables has each Tenant's fields that are refused because they hold one.
+	variables map[*cluster.Tenant][]string
 	// admitted counts the requests that passed.
 	admitted    int
 	unconfirmed bool
 }
 
 func (in *input) check(ctx context.Context, state *cluster.State, fallback string) (Report, error) {
-	c := &checker{State: state, findings: in.findings, fallback: fallback, unresolved: map[*cluster.Tenant]bool{}}
+	c := &checker{State: state, findings: in.findings, fallback: fallback, unresolved: map[*cluster.Tenant]bool{}, variables: map[*cluster.Tenant][]string{}}
 	empty := in.holdsNoObject()
 	c.checkTenants(ctx)
 	if err := c.checkQuotas(ctx, in.quotas); err != nil {
@@ -141,4 +143,8 @@ func (c *checker) noTenantMessage(namespace string) string {
 		return fmt.Sprintf("namespace %q has no tenant's label, so no policy applies; if it is a tenant's, label it, or add the Tenant that lists it with -f.", namespace)
 	}
 	return fmt.Sprintf("no tenant is known for namespace %q; add its Tenant or Namespace with -f, or use --tenant or --live.", namespace)
+}
+
+func unreadTenantMessage(tenant string) string {
+	return fmt.Sprintf("its Tenant %q could not be read; add it with -f.", tenant)
 }

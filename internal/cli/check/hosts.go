@@ -23,7 +23,7 @@ func (c *checker) judgeHosts(ctx context.Context, pass *admission.Pass, o *objec
 	case tenant == "":
 		return []Finding{o.finding(NotJudged, "", reasonNoTenant, c.noTenantMessage(o.Namespace))}, nil
 	case !c.KnowsTenant(tenant):
-		return []Finding{o.finding(NotJudged, "", reasonNoTenant, fmt.Sprintf("its Tenant %q could not be read; add it with -f.", tenant))}, nil
+		return []Finding{o.finding(NotJudged, "", reasonNoTenant, unreadTenantMessage(tenant))}, nil
 	case c.unresolved[c.Tenants[tenant]]:
 		return []Finding{o.finding(NotJudged, "", reasonVariable, fmt.Sprintf("the policy of Tenant %q holds a variable; substitute variables first.", tenant))}, nil
 	}

@@ -46,7 +46,7 @@ func read(s *cluster.Snapshot, o Options) *input {
 	in := &input{Snapshot: s, namespace: o.Namespace, kinds: claims.KindsByName(), nonEmpty: map[string]bool{}, charts: map[string]bool{}, quotas: map[string]bool{}}
 	in.findings = &findings{limit: int(s.Limits.FindingsPerCheck), counts: map[Level]int{}, summary: Summary{NotJudgedByReason: map[string]int{}}}
 	files.Unrendered = in.addUnrendered
-	in.addEach(files.Read)
+	cluster.ReadEach(files.Read, in.add, in.reportUnreadable)
 	for _, gap := range files.NotRendered {
 		in.skip(gap.Position, claims.Ref{Kind: gap.Kind, Namespace: gap.Namespace, Name: gap.Name}, gap.Field, reasonNotRendered, gap.Message)
 	}
@@ -61,10 +61,8 @@ func read(s *cluster.Snapshot, o Options) *input {
 	return in
 }
 
-func (in *input) addEach(read func(visit func(manifest.Document)) []*manifest.Error) {
-	cluster.ReadEach(read, in.add, func(e *manifest.Error) {
-		in.report(finding(Unreadable, e.Position, claims.Ref{}, "", reasonUnreadable, e.Problem))
-	})
+func (in *input) reportUnreadable(e *manifest.Error) {
+	in.report(finding(Unreadable, e.Position, claims.Ref{}, "", reasonUnreadable, e.Problem))
 }
 
 // skip counts an object, or what stands for some, as not judged.
@@ -99,7 +97,7 @@ func (in *input) add(d manifest.Document) error {
 		in.skip(d.At("apiVersion"), claims.Ref{Kind: d.GVK.Kind}, "apiVersion", reasonNoVersion,
 			fmt.Sprintf("%q is not a version of this kind that hostfence knows; use the one that the cluster serves.", d.GVK.GroupVersion()))
 	case d.GVK.Kind == "Template" && (d.GVK.Group == "template.openshift.io" || d.GVK.Group == "" && d.Has("objects")):
-		in.addEach(d.ReadTemplate)
+		cluster.ReadEach(d.ReadTemplate, in.addFromTemplate, in.reportUnreadable)
 	case in.addGenerator(d):
 	case slices.Contains([]string{"Tenant." + v1beta3.GroupVersion.Group, "Namespace", cluster.ConfigKind + "." + v1alpha1.GroupVersion.Group}, d.GVK.GroupKind().String()):
 		return in.Add(d)
@@ -107,6 +105,15 @@ func (in *input) add(d manifest.Document) error {
 		in.addOtherKind(d, subject, subject != nil)
 		return in.Add(d)
 	}
+	return nil
+}
+
+// addFromTemplate leaves out deployers and settings, which take effect before any Template is read.
+func (in *input) addFromTemplate(d manifest.Document) error {
+	if !render.IsDeployer(d) && d.GVK.Kind != cluster.ConfigKind {
+		return in.add(d)
+	}
+	in.skip(d.Position, refOf(d), "", reasonNotRendered, "this kind is not followed inside a Template; "+render.PipeHint)
 	return nil
 }
 

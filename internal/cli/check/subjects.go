@@ -9,7 +9,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -63,10 +62,10 @@ func (in *input) addSubject(d manifest.Document) (*subject, error) {
 	return o, nil
 }
 
-func (o *subject) object() runtime.Object {
+// object fails for a value that cannot be read once it is written, such as a time that is in the year 10000 in UTC.
+func (o *subject) object() (runtime.Object, error) {
 	object := o.kind.New()
-	utilruntime.Must(json.Unmarshal(o.encoded, object))
-	return object
+	return object, json.Unmarshal(o.encoded, object)
 }
 
 // checkRules adds the findings about the subjects, and counts those that it judges.
@@ -79,6 +78,8 @@ func (c *checker) checkRules(ctx context.Context, subjects []*subject) error {
 		switch r := rulesIn(c.State, rulesOf, tenant, o.Namespace); {
 		case tenant == "" && len(rulesOf) > 0 && o.otherKind: // For any other, this is reported with its hosts.
 			all = []Finding{finding(NotJudged, o.lines.Position, o.Ref, "", reasonNoTenant, c.noTenantMessage(o.Namespace))}
+		case r == nil && tenant != "" && o.otherKind:
+			all = []Finding{finding(NotJudged, o.lines.Position, o.Ref, "", reasonNoTenant, unreadTenantMessage(tenant))}
 		case r == nil:
 			continue
 		default:
@@ -117,7 +118,11 @@ func (c *checker) judgeSubject(ctx context.Context, o *subject, r *Rules) (all [
 	if o.undecoded != nil && o.otherKind {
 		all = append(all, *o.undecoded)
 	}
-	violations := slices.DeleteFunc(r.violations(ctx, o.kind, o.Namespace, o.object(), nil), r.filledIn)
+	object, err := o.object()
+	if err != nil {
+		return []Finding{finding(Unreadable, o.lines.Position, claims.Ref{}, "", reasonUnreadable, err.Error()+"; correct that value")}, nil
+	}
+	violations := slices.DeleteFunc(r.violations(ctx, o.kind, o.Namespace, object, nil), r.filledIn)
 	if len(violations) == 0 {
 		return all, nil
 	} else if o.fragment {
@@ -126,13 +131,13 @@ func (c *checker) judgeSubject(ctx context.Context, o *subject, r *Rules) (all [
 	stored, err := c.storedVersion(ctx, o)
 	added := violations
 	if stored != nil {
-		added = slices.DeleteFunc(r.violations(ctx, o.kind, o.Namespace, o.object(), stored), r.filledIn)
+		added = slices.DeleteFunc(r.violations(ctx, o.kind, o.Namespace, object, stored), r.filledIn)
 		violations = slices.Concat(slices.DeleteFunc(violations, func(v rulepolicy.Violation) bool { return slices.Contains(added, v) }), added)
 	}
 	for _, v := range violations {
-		if decode.IsVariable(v.Value) {
+		if f, unknown := c.dependsOnVariable(o, r.tenant.Name, v); unknown {
 			if !slices.ContainsFunc(all, isNotJudged) {
-				all = append(all, variableFindingAt(o.lines.At(v.Field), o.Ref, v.Field, v.Value))
+				all = append(all, f)
 			}
 			continue
 		}
@@ -151,4 +156,16 @@ func (c *checker) judgeSubject(ctx context.Context, o *subject, r *Rules) (all [
 		all = append(all, f)
 	}
 	return all, err
+}
+
+// dependsOnVariable returns the finding for a violation whose value, or whose rule in the Tenant, holds a variable.
+func (c *checker) dependsOnVariable(o *subject, tenant string, v rulepolicy.Violation) (Finding, bool) {
+	if decode.IsVariable(v.Value) {
+		return variableFindingAt(o.lines.At(v.Field), o.Ref, v.Field, v.Value), true
+	}
+	if !c.hasVariableIn(tenant, "spec."+v.Rule) {
+		return Finding{}, false
+	}
+	return finding(NotJudged, o.lines.At(v.Field), o.Ref, v.Field, reasonVariable,
+		fmt.Sprintf("the rule %s of Tenant %q holds a variable; substitute variables first.", v.Rule, tenant)), true
 }

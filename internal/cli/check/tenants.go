@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -67,6 +68,7 @@ func (c *checker) judgeTenant(ctx context.Context, t *cluster.Tenant) (all []Fin
 			all = append(all, tenantFinding(t, Violation, e.Field, verdict.Reason(e), e.ErrorBody()))
 			continue
 		}
+		c.variables[t] = append(c.variables[t], e.Field)
 		c.unresolved[t] = c.unresolved[t] || verdict.Reason(e) == v1beta3.ReasonPolicyInvalid
 		if !slices.ContainsFunc(all, isNotJudged) {
 			all = append(all, variableFinding(t.Document, refOf(t.Document), e.Field))
@@ -86,4 +88,9 @@ func (c *checker) judgeTenant(ctx context.Context, t *cluster.Tenant) (all []Fin
 		all = append(all, tenantFinding(t, level, configField, reasonPolicyWarning, o.Message))
 	}
 	return all
+}
+
+// hasVariableIn reports whether a variable is somewhere below a field of the Tenant in use, such as spec.imageRegistries.
+func (c *checker) hasVariableIn(tenant, path string) bool {
+	return slices.ContainsFunc(c.variables[c.Tenants[tenant]], func(below string) bool { return strings.HasPrefix(below, path+".") })
 }

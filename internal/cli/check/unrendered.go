@@ -13,6 +13,7 @@ import (
 	"github.com/hostfence/hostfence/internal/cli/manifest"
 	"github.com/hostfence/hostfence/internal/cli/render"
 	"github.com/hostfence/hostfence/internal/hosts/claims"
+	"github.com/hostfence/hostfence/internal/tenancy/rulepolicy"
 )
 
 const decryptHint = `decrypt it first, as in "sops decrypt FILE | hostfence check -f -".`
@@ -38,7 +39,10 @@ func (in *input) addGenerator(d manifest.Document) bool {
 	default:
 		embedded := d.Embedded()
 		i := slices.IndexFunc(embedded, func(gvk schema.GroupVersionKind) bool {
-			return strings.Contains(gvk.Group, ".") && slices.ContainsFunc(in.Extractor.Kinds(), func(k claims.Kind) bool { return k.GroupKind == gvk.GroupKind() })
+			// A core kind, such as a StatefulSet's PersistentVolumeClaim, is most often only a template.
+			_, hasRules := rulepolicy.Find(gvk.GroupKind())
+			return hasRules && gvk.Group != "" ||
+				strings.Contains(gvk.Group, ".") && slices.ContainsFunc(in.Extractor.Kinds(), func(k claims.Kind) bool { return k.GroupKind == gvk.GroupKind() })
 		})
 		if i < 0 {
 			return false

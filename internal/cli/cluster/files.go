@@ -3,7 +3,6 @@ package cluster
 import (
 	"cmp"
 	"errors"
-	"io"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -15,16 +14,21 @@ import (
 )
 
 // ReadTenants adds only the settings, Tenants and Namespaces of the files.
-func (s *Snapshot) ReadTenants(paths []string, stdin io.Reader) error {
-	input := render.New(paths, stdin)
-	s.ReadConfig(input)
-	var errs []error
-	ReadEach(input.Read, s.Add, func(e *manifest.Error) {
-		errs = append(errs, &manifest.Error{Position: e.Position, Problem: e.Problem + BuiltFor(e.Overlay)})
-	})
-	if len(errs) == 0 && len(paths) > 0 && len(s.Tenants) == 0 && s.ConfigAt.File == "" {
+func (s *Snapshot) ReadTenants(input *render.Input) error {
+	err := s.ReadAll(input, s.Add)
+	if err == nil && len(s.Tenants) == 0 && s.ConfigAt.File == "" {
 		return errors.New("the files given with -f hold no Tenant")
 	}
+	return err
+}
+
+// ReadAll takes the settings of the files, and gives add every document. It returns all the errors.
+func (c *Config) ReadAll(input *render.Input, add func(manifest.Document) error) error {
+	c.ReadConfig(input)
+	var errs []error
+	ReadEach(input.Read, add, func(e *manifest.Error) {
+		errs = append(errs, &manifest.Error{Position: e.Position, Problem: e.Problem + BuiltFor(e.Overlay)})
+	})
 	return errors.Join(errs...)
 }
 

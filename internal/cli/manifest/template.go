@@ -17,6 +17,9 @@ func (d Document) ReadTemplate(visit func(Document)) (errs []*Error) {
 	if err := d.checkKeys(d.root); err != nil {
 		return []*Error{err}
 	}
+	if d.Has("objects") && d.node("objects").Kind != yaml.SequenceNode {
+		return []*Error{d.At("objects").errorf("objects: it must be a list, such as [a, b]")}
+	}
 	defaults := map[string]string{}
 	for _, item := range itemsOf(d.node("parameters")) {
 		p := Document{root: resolve(item)}
