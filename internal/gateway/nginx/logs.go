@@ -23,9 +23,10 @@ const (
 
 // logQueue passes lines on without ever blocking, since NGINX serves nobody while it waits to write a log.
 type logQueue struct {
-	mu      sync.Mutex
-	waiting []byte
-	writing bool
+	mu sync.Mutex
+	// The writer has taken, while further lines collect in waiting. They swap their memory, so a busy log makes no garbage.
+	waiting, taken []byte
+	writing        bool
 }
 
 // add queues the line, or returns false if the queue is full. The writer gets whole lines, one call at a time.
@@ -40,7 +41,7 @@ func (s *logQueue) add(line []byte, to io.Writer) bool {
 		s.writing = true
 		go func() {
 			time.Sleep(time.Millisecond) // The rest of a batch then goes out in the same write.
-			for lines := s.take(nil); len(lines) > 0; lines = s.take(lines) {
+			for lines := s.take(); len(lines) > 0; lines = s.take() {
 				_, _ = to.Write(lines)
 			}
 		}()
@@ -48,12 +49,12 @@ func (s *logQueue) add(line []byte, to io.Writer) bool {
 	return true
 }
 
-// take returns the queued lines. written is the previous call's result, whose memory is used again.
-func (s *logQueue) take(written []byte) (lines []byte) {
+// take returns the queued lines, which are valid until the next call.
+func (s *logQueue) take() []byte {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	lines, s.waiting, s.writing = s.waiting, written[:0], len(s.waiting) > 0
-	return lines
+	s.taken, s.waiting, s.writing = s.waiting, s.taken[:0], len(s.waiting) > 0
+	return s.taken
 }
 
 // batchedReader pauses between two reads of a pipe. Waking for each of NGINX's writes would cost half as much CPU as serving the requests.

@@ -227,6 +227,20 @@ func TestALineAllocatesNothing(t *testing.T) {
 	g.Expect(duration).To(Equal(1250 * time.Millisecond))
 }
 
+func TestABusyLogAllocatesNothing(t *testing.T) {
+	g, line := NewWithT(t), []byte("line\n")
+	var queue logQueue
+	var first, second, last int
+	g.Expect(testing.AllocsPerRun(100, func() {
+		queue.writing = true // This test is the writer, and a line arrives during its first write.
+		queue.add(line, nil)
+		first = len(queue.take())
+		queue.add(line, nil)
+		second, last = len(queue.take()), len(queue.take())
+	})).To(BeZero())
+	g.Expect([]int{first, second, last}).To(Equal([]int{len(line), len(line), 0}))
+}
+
 func TestABackendKeepsItsNameWhileOldWorkersFinish(t *testing.T) {
 	var names backendNames
 	g, now := NewWithT(t), time.Now()
