@@ -38,7 +38,7 @@ const (
 	// ReturnedHeader is set for a request with a valid signature, which is not counted a second time. It has the ID that the request had before.
 	ReturnedHeader = InternalPrefix + "Returned"
 	// HostHeader has the real Host of a hairpinned call. The Host header itself has the Service's Hairpin, which selects the server.
-	HostHeader = InternalPrefix + "Host"
+	HostHeader = InternalPrefix + "Authority"
 	// StatusUnreachable is NGINX's answer to a hairpinned call whose backend has failed.
 	StatusUnreachable = 599
 )

@@ -22,8 +22,8 @@ const (
 	fastBucketBytes = 4096
 )
 
-// isHashAdvice reports whether a line of NGINX's output asks for a larger table of gRPC header names. No directive
-// sets that size, and NGINX goes on with a table that works, so the line would only hide others.
+// isHashAdvice reports whether a line of NGINX's output asks for a larger table of gRPC header names, as a tenant's header filter
+// can make it do. No directive sets that size, and NGINX goes on with a table that works, so the line would only hide others.
 func isHashAdvice(line []byte) bool {
 	return bytes.Contains(line, []byte("[warn]")) && bytes.HasSuffix(bytes.TrimSpace(line), []byte("ignoring grpc_headers_hash_bucket_size"))
 }

@@ -1,7 +1,11 @@
 package nginx
 
 import (
+	"fmt"
+	"io"
 	"net/http"
+	"net/netip"
+	"os"
 	"testing"
 
 	"github.com/go-logr/logr/funcr"
@@ -9,6 +13,25 @@ import (
 
 	"github.com/hostfence/hostfence/internal/gateway/model"
 )
+
+func TestNGINXWarnsOfNothing(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, io.Discard)
+	plain, h2c := r.backends(echoIDs)
+	var matches []model.Match
+	for _, backends := range [][]model.Backend{plain, h2c} {
+		for _, guard := range []*model.Guard{nil, {Binding: "login"}, {Binding: "firewall", Signed: true}} {
+			matches = append(matches, model.Match{Path: fmt.Sprint("/", len(matches)), Rule: &model.Rule{Backends: backends, Guard: guard}})
+		}
+	}
+	for _, edge := range []model.Edge{{}, {ProxyProtocol: true, RequestsPerTenant: 1, TrustedProxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}}} {
+		c := model.Config{Edge: edge, Servers: []model.Server{{Port: model.Port{Number: 80}, Matches: matches}}, Hairpins: map[string][]model.Match{"service": matches}}
+		r.Expect(os.WriteFile(r.File(candidateConf), Render(c, r.settings).Text, 0o600)).To(Succeed())
+		out, err := r.command(t.Context(), candidateConf, "-t", "-q").CombinedOutput()
+		r.Expect(string(out)).To(BeEmpty())
+		r.Expect(err).NotTo(HaveOccurred())
+	}
+}
 
 func TestAdviceOnTheTableOfGRPCHeadersIsLeftOut(t *testing.T) {
 	t.Parallel()

@@ -3,6 +3,7 @@ package nginx
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hostfence/hostfence/internal/gateway/model"
 )
@@ -39,16 +40,6 @@ type header struct {
 	values []string
 }
 
-// forwardedHeaders tell every backend about the client and the original request. Host comes first.
-func forwardedHeaders() []header {
-	one := func(name, variable string) header { return header{name: name, values: []string{variable}} }
-	return []header{
-		one("Host", "$authority"), one("X-Forwarded-Host", "$forwarded_host"), one("X-Forwarded-For", "$forwarded_for"),
-		one("X-Forwarded-Proto", "$forwarded_proto"), one("X-Forwarded-Port", "$forwarded_port"),
-		one("X-Real-IP", "$client"), one("Forwarded", "$forwarded"), one(model.RequestIDHeader, "$id"),
-	}
-}
-
 // findOrAdd returns the header of that name. If there is none, it adds one that keeps the values that arrived.
 func findOrAdd(headers *[]header, name string) *header {
 	i := slices.IndexFunc(*headers, func(h header) bool { return strings.EqualFold(h.name, name) })
@@ -67,7 +58,7 @@ func edited(headers []header, edits []model.HeaderEdit) []header {
 			h.kept, h.values = false, nil
 		}
 		if edit.Value != "" {
-			h.values = append(h.values, literal(edit.Value))
+			h.values = append(slices.Clip(h.values), literal(edit.Value))
 		}
 	}
 	return headers
@@ -76,7 +67,7 @@ func edited(headers []header, edits []model.HeaderEdit) []header {
 // headers returns the directives for a location's headers. NGINX drops all inherited header directives in a
 // location that has one of its own, so they begin with the include of the fixed ones.
 func (m module) headers(request, response []header) []string {
-	all, fixed := []string{"include " + m.include()}, clientHeaders(model.Edge{})
+	all, dropped := []string{"include " + m.include()}, droppedHeaders()
 	for _, h := range request {
 		values := h.values
 		if h.kept {
@@ -87,9 +78,9 @@ func (m module) headers(request, response []header) []string {
 		for _, value := range values {
 			all = append(all, m.directives("set_header "+model.Quote(h.name)+" "+value)...)
 		}
-		// Some servers treat X_User as X-User, so remove that spelling too. fixedHeaders does that for clientHeaders.
+		// Some servers treat X_User as X-User, so remove that spelling too. The include may have done so.
 		spelled := strings.ReplaceAll(h.name, "-", "_")
-		if spelled != h.name && !slices.ContainsFunc(fixed, func(f header) bool { return f.name == h.name }) {
+		if spelled != h.name && !slices.Contains(dropped, spelled) {
 			all = append(all, m.directives("set_header "+model.Quote(spelled)+` ""`)...)
 		}
 	}
@@ -124,6 +115,20 @@ func (m module) fixedHeaders() []byte {
 	if m == http1 {
 		w.lines(m.directives("set_header Connection $upgrading", "set_header Upgrade $upgrade")...)
 	}
+	for _, name := range droppedHeaders() {
+		w.lines(m.directives("set_header " + name + ` ""`)...)
+	}
+	for _, name := range []string{model.ResolutionHeader, model.SignatureHeader, model.MetadataHeader} {
+		w.lines(m.directives("hide_header " + name)...)
+	}
+	return w.out.Bytes()
+}
+
+// droppedHeaders are the names that no backend gets from a client. The result is shared, so it must not be changed.
+//
+// NGINX keeps these and clientHeaders in a table whose size cannot be set for gRPC, and warns unless their hashes happen to fit.
+// They do, but one more or another name may not: TestNGINXWarnsOfNothing tells.
+var droppedHeaders = sync.OnceValue(func() []string {
 	dropped := []string{"Content_Length", "Transfer_Encoding"}
 	for _, h := range clientHeaders(model.Edge{}) {
 		dropped = append(dropped, spellings(h.name)[1:]...)
@@ -134,14 +139,8 @@ func (m module) fixedHeaders() []byte {
 	for _, name := range []string{model.RuleHeader, model.MethodHeader, model.URIHeader, model.TokenHeader, model.HostHeader} {
 		dropped = append(dropped, spellings(name)...)
 	}
-	for _, name := range dropped {
-		w.lines(m.directives("set_header " + name + ` ""`)...)
-	}
-	for _, name := range []string{model.ResolutionHeader, model.SignatureHeader, model.MetadataHeader} {
-		w.lines(m.directives("hide_header " + name)...)
-	}
-	return w.out.Bytes()
-}
+	return dropped
+})
 
 // spellings returns the name, and then every way to write it with underscores for hyphens.
 func spellings(name string) []string {

@@ -15,8 +15,10 @@ import (
 // would make the text grow quadratically. So a location that matches nothing jumps to @shorter, which has each of them once.
 type locationWriter struct {
 	*renderer
-	port  model.Port
-	tiers []tier
+	port model.Port
+	// client has the server's clientHeaders.
+	client []header
+	tiers  []tier
 	// options has the matches for OPTIONS alone.
 	options []tier
 	// numbers has the path groups that @shorter needs. $turnN holds the number of the group to try next in tier N.
@@ -26,8 +28,11 @@ type locationWriter struct {
 }
 
 // route renders the matches, which are in order of precedence, and their rules.
-func (r *renderer) route(port model.Port, matches []model.Match) {
-	s := &locationWriter{renderer: r, port: port, tiers: tiersOf(matches), options: optionsTiers(matches), numbers: map[*pathGroup]int{}, names: map[*model.Rule]string{}}
+func (r *renderer) route(port model.Port, client []header, matches []model.Match) {
+	s := &locationWriter{
+		renderer: r, port: port, client: client, tiers: tiersOf(matches), options: optionsTiers(matches),
+		numbers: map[*pathGroup]int{}, names: map[*model.Rule]string{},
+	}
 	for _, l := range locationsOf(s.tiers) {
 		s.block("location "+l.modifier()+model.Quote(l.path), func() { s.location(l) })
 	}

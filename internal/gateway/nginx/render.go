@@ -85,7 +85,7 @@ func (r *renderer) preamble(c model.Config) {
 		model.Edge
 		ServerNames, Maps                     hashSize
 		Connections, Files, StatusUnreachable int
-		DotSegment, LineFormat                string
+		DotSegment, LineFormat, Peer          string
 		Variables, Headers                    []string
 		Modules                               []module
 		// Hops numbers the entries of X-Forwarded-For that are examined, from its end.
@@ -95,10 +95,11 @@ func (r *renderer) preamble(c model.Config) {
 		Settings: r.settings, Edge: c.Edge,
 		ServerNames: hashSizeFor(serverNames(c)), Maps: hashSizeFor(r.settings.listenerNames(c)),
 		Connections: connections, Files: files, StatusUnreachable: model.StatusUnreachable,
-		DotSegment: model.Quote("~*" + model.DotSegment),
-		LineFormat: lineFormat(r.settings.AccessLog),
+		DotSegment: model.DotSegment,
+		LineFormat: lineFormat(r.settings.AccessLog, clientVariable(c.Edge)),
+		Peer:       peerVariable(c.Edge),
 		Variables:  []string{"to", "segments", "replaced", "listener_port", "tenant", "route", "returned", "rule", "resolution", "origin", "credentials", "exposed"},
-		Headers:    slices.Concat(http1.headers(clientHeaders(c.Edge), nil), http2.headers(clientHeaders(c.Edge), nil)),
+		Headers:    defaultHeaders(clientHeaders(c.Edge)),
 		Modules:    []module{http1, http2},
 		Hops:       []int{1, 2, 3, 4},
 		Relayed:    relayedVariables(),

@@ -43,8 +43,8 @@ const (
 	countedFields = fieldTime
 )
 
-// lineFormat is the argument of log_format.
-func lineFormat(accessLog bool) string {
+// lineFormat is the argument of log_format. client is the variable with the client's address.
+func lineFormat(accessLog bool, client string) string {
 	variables := [allFields]string{
 		fieldTenant: "$tenant", fieldRoute: "$route", fieldStatus: "$status", fieldSeconds: "$request_time",
 		fieldReceived: "$request_length", fieldSent: "$bytes_sent", fieldTunnelled: "$upstream_bytes_sent",
@@ -52,7 +52,7 @@ func lineFormat(accessLog bool) string {
 		// A call that fails before its first message has its status among the headers.
 		fieldGRPCStatus: "$upstream_http_grpc_status$upstream_trailer_grpc_status",
 
-		fieldTime: "$time_iso8601", fieldClient: "$client", fieldHost: "$host", fieldMethod: "$request_method", fieldPath: "$uri",
+		fieldTime: "$time_iso8601", fieldClient: client, fieldHost: "$host", fieldMethod: "$request_method", fieldPath: "$uri",
 		fieldBodyBytes: "$body_bytes_sent", fieldUpstream: "$upstream_addr", fieldResolution: "$resolution",
 		fieldUserAgent: "$http_user_agent", fieldRequestID: "$id",
 	}

@@ -41,8 +41,8 @@ func (s *locationWriter) guard(rule *model.Rule, passed string) {
 }
 
 // guardedHeaders are the request headers that the gateway sets or removes for a rule's backends. g may be nil.
-func guardedHeaders(edge model.Edge, g *model.Guard) []header {
-	headers := clientHeaders(edge)
+func guardedHeaders(client []header, g *model.Guard) []header {
+	headers := slices.Clone(client)
 	if g == nil {
 		return headers
 	}
@@ -73,7 +73,7 @@ func guardCookies(g *model.Guard) []header {
 // proxyLocations writes the locations through which a server's guarded rules reach the proxy. No client can request "ask": it lacks the slash.
 func (s *locationWriter) proxyLocations() {
 	forwarded := func(own ...string) {
-		for _, h := range clientHeaders(s.edge) {
+		for _, h := range s.client {
 			value := `""`
 			if len(h.values) > 0 {
 				value = h.values[0]

@@ -104,7 +104,7 @@ func (s *locationWriter) pass(rule *model.Rule, backends []model.Backend) {
 		m = http2
 	}
 	if rule.Guard != nil || rule.CORS != nil || len(rule.Request)+len(rule.Response)+len(t.Request)+len(t.Response) > 0 {
-		request := edited(guardedHeaders(s.edge, rule.Guard), slices.Concat(rule.Request, t.Request))
+		request := edited(guardedHeaders(s.client, rule.Guard), slices.Concat(rule.Request, t.Request))
 		response := edited(corsHeaders(rule.CORS), slices.Concat(rule.Response, t.Response))
 		s.lines(m.headers(request, append(response, guardCookies(rule.Guard)...))...)
 	}

@@ -59,7 +59,7 @@ func (r *renderer) server(s model.Server) {
 			return
 		}
 		r.lines(fmt.Sprint("set $listener_port ", s.Number))
-		r.route(s.Port, s.Matches)
+		r.route(s.Port, clientHeaders(r.edge), s.Matches)
 	})
 }
 
@@ -67,14 +67,12 @@ func (r *renderer) server(s model.Server) {
 func (r *renderer) hairpinServer(id string, matches []model.Match) {
 	r.section("server", func() {
 		r.lines("listen unix:"+model.HairpinSocket, "server_name "+id, "access_log off", "set $authority "+model.HeaderVariable(model.HostHeader))
-		for _, h := range clientHeaders(r.edge)[1:] {
-			for _, variable := range h.values {
-				r.lines("set " + variable + " " + model.HeaderVariable(h.name))
-			}
-		}
+		r.lines("set $id "+model.HeaderVariable(model.RequestIDHeader), "set $forwarded_proto $http_x_forwarded_proto")
+		client := hairpinHeaders(r.edge)
+		r.lines(defaultHeaders(client)...)
 		r.lines("error_page 418 = $next", "error_page 500 502 503 504 = @unreachable")
 		r.short("location @unreachable", fmt.Sprint("return ", model.StatusUnreachable))
-		r.route(model.Port{Number: 443, TLS: true}, matches)
+		r.route(model.Port{Number: 443, TLS: true}, client, matches)
 	})
 }
 

@@ -45,7 +45,7 @@ func TestOnlyATrustedPeerDescribesTheRequest(t *testing.T) {
 		"X-Forwarded-Ssl", "X-Original-Method", "X-Original-Uri", "X-Original-Url", "X-Rewrite-Url", "X-Scheme",
 	}
 	var lines []string
-	for _, name := range append(relayed, "Proxy", "X-Hostfence-Rule", "X-Hostfence-Token", "X-Hostfence-Host", "X-Hostfence-Method", "X-Hostfence-Uri") {
+	for _, name := range append(relayed, "Proxy", "X-Hostfence-Rule", "X-Hostfence-Token", "X-Hostfence-Authority", "X-Hostfence-Method", "X-Hostfence-Uri") {
 		for _, spelled := range []string{name, strings.Replace(name, "-", "_", 1), strings.ReplaceAll(name, "-", "_"), strings.ReplaceAll(name, "-", ".")} {
 			lines = append(lines, spelled+": claimed")
 		}
