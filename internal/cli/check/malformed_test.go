@@ -60,6 +60,9 @@ func TestWorkloadsAsPeopleWriteThem(t *testing.T) {
 	}{
 		"a quoted number":      {deployment + fmt.Sprintf(spec, `"2"`, "1"), []string{"unreadable 5: spec.replicas: it must be a whole number, without quotes"}},
 		"a malformed quantity": {deployment + fmt.Sprintf(spec, "2", "1 core"), []string{quantity}},
+		"a huge exponent":      {deployment + fmt.Sprintf(spec, "2", "1e2147483648"), []string{quantity}},
+		"a tiny quantity":      {deployment + fmt.Sprintf(spec, "2", "'1e-999999999'"), []string{quantity}},
+		"a commit like one":    {strings.Replace(deployment, "web}", "web, labels: {commit: '12e3456'}}", 1) + sound, []string{nginx}},
 		"variables hide no image": {deployment + fmt.Sprintf(spec, "${N}", "'${CPU}'"), []string{
 			`notJudged 6 spec.template.spec.containers[0].resources.limits.cpu: "${CPU}" holds a variable; substitute variables first, as with "flux envsubst" or "oc process".`, nginx}},
 		"a variable for a number":           {deployment + fmt.Sprintf(spec, "${N}", "1"), []string{replicas, nginx}},

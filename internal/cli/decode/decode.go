@@ -45,6 +45,7 @@ func Partly[T any](d manifest.Document, into T) (unresolved string, err error) {
 // Whole ignores unknown fields, which may be from a newer version of the kind.
 func Whole[T any](d manifest.Document, into T) (firstVariable error) {
 	data, err := d.JSON()
+	err = cmp.Or(err, checkExponents(d, data))
 	for i := 0; err == nil && i < maxVariables; i++ {
 		err = explainType(d, data, json.UnmarshalCaseSensitivePreserveInts(data, into))
 		unresolved, found := errors.AsType[*variableError](err)

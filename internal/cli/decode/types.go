@@ -16,6 +16,8 @@ import (
 	"github.com/hostfence/hostfence/internal/cli/manifest"
 )
 
+const aQuantity = "a quantity such as 500m or 1Gi"
+
 // explainType puts a type error in the terms of the file, not of Go.
 func explainType(d manifest.Document, data []byte, err error) error {
 	if bad, ok := errors.AsType[*time.ParseError](err); ok {
@@ -23,7 +25,7 @@ func explainType(d manifest.Document, data []byte, err error) error {
 		return d.Invalid(field, "it must be a time such as 2026-01-31T12:00:00Z")
 	}
 	if errors.Is(err, resource.ErrFormatWrong) || errors.Is(err, resource.ErrNumeric) || errors.Is(err, resource.ErrSuffix) {
-		return wrongType(d, "a quantity such as 500m or 1Gi", pathTo(data, func(path string, token stdjson.Token, _ int64) bool {
+		return wrongType(d, aQuantity, pathTo(data, func(path string, token stdjson.Token, _ int64) bool {
 			_, err := resource.ParseQuantity(fmt.Sprint(token))
 			_, nested := token.(stdjson.Delim)
 			return err != nil && token != nil && !nested && quantityField.MatchString(path)
@@ -59,6 +61,20 @@ func explainType(d manifest.Document, data []byte, err error) error {
 	}), field))
 }
 
+// checkExponents refuses a quantity such as 1e-999999999, which Kubernetes' parser would write out digit by digit.
+func checkExponents(d manifest.Document, data []byte) error {
+	if !hugeExponent.Match(data) {
+		return nil
+	}
+	field := pathTo(data, func(path string, token stdjson.Token, _ int64) bool {
+		return quantityField.MatchString(path) && hugeExponent.MatchString(fmt.Sprintf("%q", token))
+	})
+	if field == "" {
+		return nil
+	}
+	return wrongType(d, aQuantity, field)
+}
+
 func wrongType(d manifest.Document, want, field string) error {
 	if HasVariable(d, field) {
 		return &variableError{field}
@@ -69,6 +85,7 @@ func wrongType(d manifest.Document, want, field string) error {
 var (
 	subscript     = regexp.MustCompile(`\[[^\]]*\]`)
 	quantityField = regexp.MustCompile(`\.(requests|limits|overhead|capacity|hard|min|max|default|defaultRequest|maxLimitRequestRatio)(\.\w+|\[[^\]]+\])$|\.(sizeLimit|divisor)$`)
+	hugeExponent  = regexp.MustCompile(`" *[-+]?[0-9.]*[eE][-+]?[0-9]{4,} *"`)
 	plainKey      = regexp.MustCompile(`^\w+$`)
 )
 
