@@ -3,6 +3,7 @@ package apply
 import (
 	"encoding/json"
 	"hash/maphash"
+	"maps"
 	"reflect"
 	"sync"
 	"time"
@@ -13,6 +14,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/hostfence/hostfence/api/v1beta1"
 	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/tenancy"
 )
@@ -22,7 +24,7 @@ const rememberParts = time.Minute
 
 // commonParts lets cached objects use one copy of what they have in common, such as the owner's label
 // and a Quota's limits. No value changes. It is safe because whoever changes a cached object copies it first.
-// At 10,000 tenants it saves about 75 MiB of heap, which is near a fifth of the manager's memory.
+// At 10,000 tenants it saves over 75 MiB of heap, which is near a fifth of the manager's memory.
 type commonParts struct {
 	mu sync.Mutex
 	// seen has the parts by their hash. It is dropped after rememberParts, so that it keeps none alive for long.
@@ -44,8 +46,15 @@ func (c *commonParts) deduplicateAll(item any) {
 			condition.Type, condition.Reason, condition.Message = interned(condition.Type), interned(condition.Reason), interned(condition.Message)
 		}
 		if o.Status.Quota != nil {
-			deduplicate(c, &o.Status.Quota.Hard)
+			c.deduplicateFigures(o.Status.Quota)
 		}
+	case *v1beta1.Quota:
+		tenants := maps.Clone(o.Status.Tenants)
+		for tenant, figures := range tenants {
+			c.deduplicateFigures(&figures)
+			tenants[tenant] = figures
+		}
+		o.Status.Tenants = tenants
 	case *corev1.Namespace:
 		o.Labels, o.Annotations = internedMap(o.Labels), internedMap(o.Annotations)
 		for i := range o.ManagedFields {
@@ -53,11 +62,16 @@ func (c *commonParts) deduplicateAll(item any) {
 		}
 	case *corev1.ResourceQuota:
 		deduplicate(c, &o.Spec.Hard)
-		deduplicate(c, &o.Status.Hard)
+		c.deduplicateFigures(&o.Status)
 	case *corev1.LimitRange:
 		deduplicate(c, &o.Spec.Limits)
 	case *networkingv1.NetworkPolicy:
-		deduplicate(c, &o.Spec.Ingress)
+		// Only one of the peers names the tenant.
+		for _, rule := range o.Spec.Ingress {
+			for i := range rule.From {
+				deduplicate(c, &rule.From[i])
+			}
+		}
 	case *rbacv1.RoleBinding:
 		deduplicate(c, &o.RoleRef)
 		deduplicate(c, &o.Subjects)
@@ -70,6 +84,12 @@ func (c *commonParts) deduplicateAll(item any) {
 			deduplicate(c, &o.Rules[i].Verbs)
 		}
 	}
+}
+
+// deduplicateFigures is for what a ResourceQuota, its Tenant and the Tenant's Quota each report.
+func (c *commonParts) deduplicateFigures(figures *corev1.ResourceQuotaStatus) {
+	deduplicate(c, &figures.Hard)
+	deduplicate(c, &figures.Used)
 }
 
 // deduplicate replaces the part with an equal one that was seen before, if there is one.

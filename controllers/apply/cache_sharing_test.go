@@ -7,11 +7,16 @@ import (
 	"testing/synctest"
 	"time"
 
+	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/hostfence/hostfence/api/v1beta1"
+	"github.com/hostfence/hostfence/api/v1beta3"
 	"github.com/hostfence/hostfence/internal/tenancy"
+	"github.com/hostfence/hostfence/internal/tenancy/quota"
 )
 
 func objectsOf(name, pods string) (all []client.Object) {
@@ -30,6 +35,35 @@ func objectsOf(name, pods string) (all []client.Object) {
 
 func sameMap[M ~map[K]V, K comparable, V any](a, b M) bool {
 	return reflect.ValueOf(a).Pointer() == reflect.ValueOf(b).Pointer()
+}
+
+func TestTheCacheSharesFiguresAndPeersThatAreEqual(t *testing.T) {
+	g := NewWithT(t)
+	transform := CacheOptions(time.Hour).DefaultTransform
+	figures := func(used string) corev1.ResourceQuotaStatus {
+		return corev1.ResourceQuotaStatus{Hard: quotaOf("10").Spec.ResourceQuota.Hard, Used: quotaOf(used).Spec.ResourceQuota.Hard}
+	}
+	policyOf := func(tenant string) *networkingv1.NetworkPolicy {
+		for _, item := range tenancy.Desired(inputs(tenant), namespaceOf(tenant)).Guards {
+			if policy, is := item.Object.(*networkingv1.NetworkPolicy); is {
+				return policy
+			}
+		}
+		t.Fatalf("%s is given no NetworkPolicy", tenant)
+		return nil
+	}
+	stored := &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Name: quota.ObjectName}, Status: figures("3")}
+	tenant := &v1beta3.Tenant{Status: v1beta3.TenantStatus{Quota: new(figures("3"))}}
+	totals := &v1beta1.Quota{Status: v1beta1.QuotaStatus{Tenants: map[string]corev1.ResourceQuotaStatus{"red": figures("3"), "blue": figures("4")}}}
+	red, blue := policyOf("red"), policyOf("blue")
+	for _, o := range []client.Object{stored, tenant, totals, red, blue} {
+		want := clone(o)
+		g.Expect(transform(o)).To(Equal(want))
+	}
+	g.Expect(sameMap(stored.Status.Used, tenant.Status.Quota.Used)).To(BeTrue())
+	g.Expect(sameMap(stored.Status.Used, totals.Status.Tenants["red"].Used)).To(BeTrue())
+	g.Expect(sameMap(stored.Status.Hard, totals.Status.Tenants["blue"].Hard)).To(BeTrue())
+	g.Expect(red.Spec.Ingress[0].From[1].NamespaceSelector).To(BeIdenticalTo(blue.Spec.Ingress[0].From[1].NamespaceSelector))
 }
 
 func TestTheCacheSharesEqualPartsAndChangesNoValue(t *testing.T) {
