@@ -126,7 +126,7 @@ func (j Judge) takenDomains(w TenantWrite, before *policy.Policy) (refused field
 	j.Inventory.Read(func(world ownership.World) {
 		for i, entry := range entries {
 			domain, _ := hostname.Parse(entry) // The policy's errors have a malformed one.
-			others := slices.DeleteFunc(slices.Sorted(world.ExclusiveTo(domain)), isNoRival)
+			others := slices.DeleteFunc(slices.Sorted(slices.Values(world.ExclusiveTo(domain))), isNoRival)
 			if len(others) > 0 && before.ExclusiveDomain(domain) != domain {
 				refused = append(refused, field.Invalid(path.Index(i), entry,
 					fmt.Sprintf("tenant %q has this exclusive domain; remove it there first, or name a domain under it", others[0])))

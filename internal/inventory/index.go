@@ -46,6 +46,14 @@ func (x index[K, V]) has(key K) bool {
 	return found
 }
 
+// list returns the values in no particular order. They may be the set's own, and must not be changed.
+func (s set[V]) list() []V {
+	if s.many != nil {
+		return s.many.UnsortedList()
+	}
+	return s.few
+}
+
 // all yields the values in no particular order. The set must not change meanwhile.
 func (s set[V]) all(yield func(V) bool) {
 	for _, value := range s.few {

@@ -26,12 +26,10 @@ func (w world) Record(name hostname.Name) *ownership.Record { return w.inv.recor
 
 func (w world) Uses(name hostname.Name) []ownership.Use { return w.inv.uses[name] }
 
-func (w world) ListedBy(name hostname.Name) iter.Seq[string] {
-	return w.inv.grants.listed[name].all
-}
+func (w world) ListedBy(name hostname.Name) []string { return w.inv.grants.listed[name].list() }
 
-func (w world) ExclusiveTo(domain hostname.Name) iter.Seq[string] {
-	return w.inv.grants.exclusive[domain].all
+func (w world) ExclusiveTo(domain hostname.Name) []string {
+	return w.inv.grants.exclusive[domain].list()
 }
 
 func (w world) Below(wildcard hostname.Pattern) iter.Seq[hostname.Name] { return w.inv.below(wildcard) }

@@ -13,7 +13,7 @@ import (
 // There are several only if their Tenants were written at the same moment.
 func ExclusiveOwners(w World, name hostname.Name) (owners []string) {
 	for domain := name.Base(); domain != "" && owners == nil; domain = domain.Parent() {
-		for tenant := range w.ExclusiveTo(domain) {
+		for _, tenant := range w.ExclusiveTo(domain) {
 			if !slices.Contains(owners, tenant) && w.Policy(tenant).ExclusiveDomain(domain) == domain {
 				owners = append(owners, tenant)
 			}
@@ -26,7 +26,7 @@ func ExclusiveOwners(w World, name hostname.Name) (owners []string) {
 // ReservedFor returns, sorted, the tenants that keep others from the name whether or not they use
 // it: those that list it, or else those in whose exclusive domain it is.
 func ReservedFor(w World, name hostname.Name) (tenants []string) {
-	for tenant := range w.ListedBy(name) {
+	for _, tenant := range w.ListedBy(name) {
 		if !slices.Contains(tenants, tenant) && lists(w.Policy(tenant), name) {
 			tenants = append(tenants, tenant)
 		}

@@ -52,7 +52,7 @@ func (e *evaluator) blocked(p claimant) (c Conflict) {
 		return c
 	}
 	name := p.host.Name
-	for tenant := range e.ListedBy(name) {
+	for _, tenant := range e.ListedBy(name) {
 		other := e.Policy(tenant)
 		if tenant != p.tenant() && lists(other, name) && !Shares(p.policy, other, name) && (!c.Exists() || tenant < c.Holder) {
 			c = Conflict{Reserved, tenant}

@@ -14,7 +14,6 @@ package ownership
 
 import (
 	"iter"
-	"maps"
 	"slices"
 
 	"github.com/hostfence/hostfence/internal/hosts/claims"
@@ -31,10 +30,10 @@ type World interface {
 	Record(hostname.Name) *Record
 	// Uses are the stored objects that take traffic for exactly this name or wildcard.
 	Uses(hostname.Name) []Use
-	// ListedBy yields the tenants that have the name in their allowed list.
-	ListedBy(hostname.Name) iter.Seq[string]
-	// ExclusiveTo yields the tenants that have exactly this exclusive domain.
-	ExclusiveTo(domain hostname.Name) iter.Seq[string]
+	// ListedBy returns the tenants that have the name in their allowed list. They must not be changed.
+	ListedBy(hostname.Name) []string
+	// ExclusiveTo returns the tenants that have exactly this exclusive domain. They must not be changed.
+	ExclusiveTo(domain hostname.Name) []string
 	// Below yields at least every used or recorded name within the wildcard's reach.
 	Below(hostname.Pattern) iter.Seq[hostname.Name]
 	// ReservedBelow yields at least every listed name and exclusive domain within the wildcard's reach.
@@ -116,15 +115,25 @@ func (o overridden) Uses(name hostname.Name) []Use {
 	return uses
 }
 
-// ListedBy adds every tenant with an overridden policy, whether or not it lists the name.
+// ListedBy adds every tenant whose policy differs from the World's, whether or not it lists the name.
 // The caller checks each against its policy.
-func (o overridden) ListedBy(name hostname.Name) iter.Seq[string] {
-	return slices.Values(slices.AppendSeq(slices.Collect(o.World.ListedBy(name)), maps.Keys(o.with.Policies)))
+func (o overridden) ListedBy(name hostname.Name) []string {
+	return o.withChangedTenants(o.World.ListedBy(name))
 }
 
-// ExclusiveTo adds every tenant with an overridden policy, as ListedBy does.
-func (o overridden) ExclusiveTo(domain hostname.Name) iter.Seq[string] {
-	return slices.Values(slices.AppendSeq(slices.Collect(o.World.ExclusiveTo(domain)), maps.Keys(o.with.Policies)))
+// ExclusiveTo adds the same tenants as ListedBy.
+func (o overridden) ExclusiveTo(domain hostname.Name) []string {
+	return o.withChangedTenants(o.World.ExclusiveTo(domain))
+}
+
+func (o overridden) withChangedTenants(tenants []string) []string {
+	tenants = slices.Clip(tenants)
+	for tenant, p := range o.with.Policies {
+		if p != o.World.Policy(tenant) {
+			tenants = append(tenants, tenant)
+		}
+	}
+	return tenants
 }
 
 // ReservedBelow adds what the overridden policies reserve.
