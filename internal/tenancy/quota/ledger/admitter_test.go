@@ -37,6 +37,33 @@ func TestAReplicaKeepsRoomForWhatAnotherHasAdmitted(t *testing.T) {
 	s.Expect(s.shares()).To(Equal([]string{"pods=0", "pods=10"}))
 }
 
+func TestAShareIsNotLoweredBelowWhatAnotherReplicaHasJustAdmitted(t *testing.T) {
+	s := newScene(t, "pods=8", "pods=2")
+	other := &Admitter{Ledger: s.ledger(), Cache: s.store}
+	l := s.replica(once(func() { s.Expect(other.Admit(t.Context(), s.stored("a"), pods(6), nil)).To(BeEmpty()) }))
+	s.Expect((&Admitter{Ledger: l, Cache: s.store}).Admit(t.Context(), s.stored("b"), pods(4), nil)).To(BeEmpty())
+	s.Expect(s.shares()).To(Equal([]string{"pods=6", "pods=4"}))
+}
+
+func TestNothingIsAdmittedIntoAShareThatIsAboutToBeLowered(t *testing.T) {
+	s := newScene(t, "pods=8", "pods=2")
+	other, verdict := &Admitter{Ledger: s.ledger(), Cache: s.store}, make(chan error, 1)
+	admit := once(func() {
+		impatient, cancel := context.WithTimeout(t.Context(), moveTime/20)
+		defer cancel()
+		_, err := other.Admit(impatient, s.stored("a"), pods(5), nil)
+		verdict <- err
+	})
+	l := s.replica(func(o client.Object) error {
+		if o.GetNamespace() == "a" {
+			return admit(o)
+		}
+		return nil
+	})
+	s.Expect((&Admitter{Ledger: l, Cache: s.store}).Admit(t.Context(), s.stored("b"), pods(4), nil)).To(BeEmpty())
+	s.Expect(verdict).To(Receive(MatchError(ContainSubstring("waiting for the ledger"))))
+}
+
 func TestABookedObjectIsNotCountedTwice(t *testing.T) {
 	s := newScene(t, "pods=10", "pods=0")
 	a := &Admitter{Ledger: s.ledger(), Cache: s.store}

@@ -26,6 +26,8 @@ const (
 	refusalDelay = 200 * time.Millisecond
 	// watchLag bounds the wait for a new share to reach the watches.
 	watchLag = 500 * time.Millisecond
+	// moveTime bounds the wait for another batch's move, whose replica may have died.
+	moveTime = time.Second
 	// batchTimeout ends a batch for which nobody can still be waiting.
 	batchTimeout = 4 * time.Second
 )
@@ -77,6 +79,9 @@ func (b *batch) attempt(ctx context.Context) error {
 	var entered []quota.Increase
 	_ = json.Unmarshal([]byte(s.ledger.Annotations[admittedAnnotation]), &entered) // A new ledger has none.
 	b.entered = slices.DeleteFunc(quota.Recent(entered, time.Now()), func(i quota.Increase) bool { return i.Batch == b.id })
+	if b.anotherIsMoving(s) {
+		return errAgain
+	}
 	b.decide(s)
 	if !b.live && (b.needsLive(s) || s.behindLedger()) {
 		b.live = true
@@ -92,16 +97,40 @@ func (b *batch) attempt(ctx context.Context) error {
 	}
 	encoded, _ := json.Marshal(all[max(0, len(all)-maxAdmitted):]) // These types always encode.
 	metav1.SetMetaDataAnnotation(&s.ledger.ObjectMeta, admittedAnnotation, string(encoded))
-	if len(b.Raise) > 0 {
-		err = b.admitter.Ledger.store(ctx, s, b.Plan)
-	} else {
-		err = b.admitter.Ledger.writeLedger(ctx, s)
+	if err := b.store(ctx, s); err != nil {
+		return err
 	}
-	if err == nil {
-		b.entered, b.wrote = all, true
-		b.awaitWatch(ctx, s)
+	b.entered, b.wrote = all, true
+	b.awaitWatch(ctx, s)
+	return nil
+}
+
+// store writes the ledger before it lowers a share. That fails if another replica has admitted into the share since it was read.
+// A raise that needs no lowering writes the ledger itself.
+func (b *batch) store(ctx context.Context, s *snapshot) error {
+	if len(b.Lower) > 0 || len(b.Raise) == 0 {
+		if err := b.admitter.Ledger.writeLedger(ctx, s); err != nil || len(b.Raise) == 0 {
+			return err
+		}
 	}
-	return err
+	return b.admitter.Ledger.store(ctx, s, b.Plan)
+}
+
+// anotherIsMoving reports whether another batch has just entered more than a share covers. It is then about to lower
+// other shares, and what this batch admitted into those would be refused at its booking.
+func (b *batch) anotherIsMoving(s *snapshot) bool {
+	booked, seen := b.admitter.bookings(b.tenant), map[string]bool{}
+	for _, increase := range b.entered {
+		q := s.in(increase.Namespace)
+		if q == nil || seen[q.Namespace] || time.Since(increase.At).Abs() > moveTime {
+			continue
+		}
+		seen[q.Namespace] = true
+		if len(quota.PastShare(q, quota.Unbooked(q, b.entered, booked))) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (b *batch) read(ctx context.Context) (*snapshot, error) {
